@@ -1,0 +1,1 @@
+"""IFClite's vocabulary, terms and file formats: the defaults."""

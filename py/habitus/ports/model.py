@@ -1,0 +1,43 @@
+"""A language model. It is optional, and nothing that it says is trusted."""
+
+from typing import Any, Literal, Protocol
+
+from habitus.errors import HabitusError
+from habitus.values import Value
+
+Failure = Literal["refused", "cut-off", "bad-answer", "rate-limit", "timeout", "unavailable"]
+
+
+class ModelRequest(Value):
+    system: str
+    prompt: str
+    json_schema: dict[str, Any] | None = None
+    """The shape wanted of the answer. A model may ignore it."""
+    max_tokens: int = 2048
+    timeout_seconds: float = 60
+
+
+class Usage(Value):
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class ModelReply(Value):
+    text: str
+    usage: Usage = Usage()
+
+
+class ModelError(HabitusError):
+    """The model gave no usable answer. `usage` is what the attempt cost all the same."""
+
+    code = "model"
+
+    def __init__(self, reason: Failure, message: str, usage: Usage | None = None) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.usage = usage or Usage()
+
+
+class Model(Protocol):
+    async def complete(self, request: ModelRequest) -> ModelReply:
+        """Sends the request once. Raises ModelError."""

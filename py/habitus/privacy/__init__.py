@@ -1,0 +1,1 @@
+"""Detectors of private content, and the policies that apply them."""

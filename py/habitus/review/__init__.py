@@ -1,0 +1,1 @@
+"""What the loops share to put a change before the user."""

@@ -1,0 +1,1 @@
+"""Typed documents and their format versions, on any store."""

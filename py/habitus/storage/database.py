@@ -1,0 +1,111 @@
+"""Typed documents on a store, with optimistic transactions that make several tabs safe."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from habitus.errors import StorageError
+from habitus.ports.store import Record, Store
+from habitus.storage.migrations import FORMAT_KEY, MIGRATIONS, Migration, current_format, migrate
+from habitus.values import Value
+
+Document = TypeVar("Document", bound=Value)
+T = TypeVar("T")
+
+_ATTEMPTS = 100
+
+
+class Transaction:
+    """Notes what it reads, and holds its writes back until the commit. Reads do not see those writes."""
+
+    def __init__(self, store: Store, warn: Callable[[str], None]) -> None:
+        self._store = store
+        self._warn = warn
+        self.expect: dict[str, str | None] = {}
+        self.writes: dict[str, str | bytes | None] = {}
+        self.cleared: list[str] = []
+
+    async def read(self, key: str) -> Record | None:
+        record = await self._store.read(key)
+        self.expect.setdefault(key, record.revision if record else None)
+        return record
+
+    async def scan(self, prefix: str) -> list[Record]:
+        """Changes to these records are noticed; a new key is not. Guard that with an index document."""
+        records = await self._store.scan(prefix)
+        for record in records:
+            self.expect.setdefault(record.key, record.revision)
+        return records
+
+    async def get(self, key: str, shape: type[Document]) -> Document | None:
+        record = await self.read(key)
+        return record and self.parse(record, shape)
+
+    async def all(self, prefix: str, shape: type[Document]) -> list[Document]:
+        documents = (self.parse(record, shape) for record in await self.scan(prefix))
+        return [document for document in documents if document is not None]
+
+    def parse(self, record: Record, shape: type[Document]) -> Document | None:
+        """A damaged record counts as absent, so that it cannot take the rest with it."""
+        try:
+            return shape.model_validate_json(record.value)
+        except ValidationError:
+            self._warn(f"A stored record under “{record.key.partition('/')[0]}” is damaged, and was skipped.")
+            return None
+
+    def put(self, key: str, value: Value | str | bytes) -> None:
+        self.writes[key] = value.to_json() if isinstance(value, Value) else value
+
+    def delete(self, key: str) -> None:
+        self.writes[key] = None
+
+    def clear(self, prefix: str) -> None:
+        """Deletes every key under `prefix`, before this transaction's writes."""
+        self.cleared.append(prefix)
+
+
+class Database:
+    def __init__(
+        self, store: Store, warn: Callable[[str], None], migrations: Sequence[Migration] = MIGRATIONS
+    ) -> None:
+        self._store = store
+        self._warn = warn
+        self._migrations = migrations
+
+    async def transact(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
+        """Runs `work` and commits its writes; runs it again if what it read has changed meanwhile."""
+        for attempt in range(_ATTEMPTS):
+            tx = Transaction(self._store, self._warn)
+            # Every transaction reads the format, so a tab left open never writes over a newer release's data.
+            mark = await tx.read(FORMAT_KEY)
+            if not mark or mark.value != current_format(self._migrations):
+                await self._upgrade()
+                continue
+            result = await work(tx)
+            if not (tx.writes or tx.cleared) or await self._store.commit(tx.writes, tx.expect, tx.cleared):
+                return result
+            await asyncio.sleep(random.uniform(0, 0.005 * attempt))
+        raise StorageError("The store is being changed too often from elsewhere. Nothing was saved.")
+
+    async def get(self, key: str, shape: type[Document]) -> Document | None:
+        return await self.transact(lambda tx: tx.get(key, shape))
+
+    async def all(self, prefix: str, shape: type[Document]) -> list[Document]:
+        return await self.transact(lambda tx: tx.all(prefix, shape))
+
+    async def put(self, key: str, value: Value | str | bytes) -> None:
+        async def work(tx: Transaction) -> None:
+            tx.put(key, value)
+
+        await self.transact(work)
+
+    async def _upgrade(self) -> None:
+        tx = Transaction(self._store, self._warn)
+        before = {record.key: record.value for record in await tx.scan("")}
+        tx.expect.setdefault(FORMAT_KEY, None)
+        after = migrate(before, self._migrations)
+        changed = {key: after.get(key) for key in before | after if after.get(key) != before.get(key)}
+        await self._store.commit(changed, tx.expect)

@@ -1,0 +1,68 @@
+"""A host's vocabulary: the actions that it records, and what each may carry."""
+
+import re
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from habitus.values import Value
+
+Text = str | bool
+"""The value of a parameter that tells one step from another. Counts do not."""
+
+PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+
+
+class Declaration(Value):
+    # A misspelt key would silently change what is stored.
+    model_config = ConfigDict(extra="forbid")
+
+
+class Param(Declaration):
+    kind: Literal["choice", "label", "count", "id", "filter"]
+    values: list[Text] = Field(default_factory=list)
+    """All that a choice may be."""
+    names: dict[str, str] = Field(default_factory=dict)
+    """How to show a value: csv as CSV."""
+
+    @cached_property
+    def choices(self) -> frozenset[Text]:
+        return frozenset(self.values)
+
+    @model_validator(mode="after")
+    def _choices_have_values(self) -> Self:
+        if (self.kind == "choice") != bool(self.values):
+            raise ValueError("a choice lists its values, and no other kind does")
+        return self
+
+
+class Intent(Declaration):
+    wording: Annotated[str, Field(min_length=1)]
+    """Such as "apply[ {id}] lens". A part in brackets is left out when its parameter is absent."""
+    step: bool = True
+    manual: bool = False
+    """Only the user can do it, like choosing a file."""
+    capability: str | list[str] = Field(default_factory=list)
+    """What a tool needs in order to do it. The target may be a parameter: "export.create:{format}"."""
+    params: dict[str, Param] = Field(default_factory=dict)
+
+    @property
+    def capabilities(self) -> list[str]:
+        return [self.capability] if isinstance(self.capability, str) else self.capability
+
+    @model_validator(mode="after")
+    def _placeholders_are_declared(self) -> Self:
+        for name in PLACEHOLDER.findall(" ".join([self.wording, *self.capabilities])):
+            if name not in self.params or self.params[name].kind == "count":
+                raise ValueError(f"{{{name}}} is not one of its text parameters")
+        return self
+
+
+class Vocabulary(Declaration):
+    intents: dict[str, Intent]
+    fixture: str = "default"
+    """The SDK fixture that a new tool's test runs on."""
+
+    def is_step(self, intent: str) -> bool:
+        return intent in self.intents and self.intents[intent].step
