@@ -1,0 +1,1 @@
+"""The action log: what the user did, never what they worked on."""

@@ -1,0 +1,77 @@
+"""Actions as they arrive, as they are kept, and as columns for analysis."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from habitus.values import MINUTE, timestamp
+from habitus.vocabulary import Text
+
+SESSION_GAP = 30 * MINUTE
+
+
+class RawAction(NamedTuple):
+    """Unchecked, and never stored."""
+
+    at: int
+    intent: str
+    params: dict[str, Any]
+    success: bool = True
+    duration_ms: float | None = None
+    seq: int = 0
+
+
+class Kind(NamedTuple):
+    """An intent with its text parameters, sorted by name: what makes two actions the same."""
+
+    intent: str
+    params: tuple[tuple[str, Text], ...] = ()
+
+
+class Action(NamedTuple):
+    """An action that the vocabulary has admitted."""
+
+    at: int
+    kind: Kind
+    counts: dict[str, int | float] | None = None
+    success: bool = True
+    duration_ms: int | float | None = None
+    seq: int = 0
+
+    def exported(self) -> dict[str, Any]:
+        duration = {} if self.duration_ms is None else {"durationMs": self.duration_ms}
+        return {
+            "seq": self.seq,
+            "ts": timestamp(self.at),
+            "intent": self.kind.intent,
+            "params": dict(self.kind.params) | (self.counts or {}),
+            "success": self.success,
+            **duration,
+        }
+
+
+@dataclass(frozen=True)
+class History:
+    """A log in columns: action `i` is `kinds[kind[i]]`, done at `at[i]`. Some kinds may be unused."""
+
+    kinds: Sequence[Kind] = ()
+    kind: list[int] = field(default_factory=list)
+    at: list[int] = field(default_factory=list)
+    failed: set[int] = field(default_factory=set)
+
+    @staticmethod
+    def of(actions: Iterable[Action]) -> "History":
+        numbers: dict[Kind, int] = {}
+        history = History()
+        for index, action in enumerate(actions):
+            history.kind.append(numbers.setdefault(action.kind, len(numbers)))
+            history.at.append(action.at)
+            if not action.success:
+                history.failed.add(index)
+        return History(list(numbers), history.kind, history.at, history.failed)
+
+
+def session_starts(times: Sequence[int]) -> list[int]:
+    """The index of each session's first action. A clock set back also ends a session."""
+    gaps = enumerate(map(int.__sub__, times[1:], times), 1)
+    return [0, *(index for index, gap in gaps if not -SESSION_GAP <= gap <= SESSION_GAP)] if times else []
