@@ -1,0 +1,5 @@
+import sys
+
+from habitus.cli import main
+
+sys.exit(main())

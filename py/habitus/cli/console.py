@@ -1,0 +1,71 @@
+"""What every command shares: reading its arguments and files, and printing safely."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from habitus.errors import InputError
+from habitus.jsonfile import MAX_BYTES
+
+if TYPE_CHECKING:
+    Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
+else:
+    Commands = argparse._SubParsersAction
+
+T = TypeVar("T")
+
+# Control and direction characters, with which a file's text could drive the terminal or forge a line.
+_UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def at_least(minimum: int) -> Callable[[str], int]:
+    """The type of a whole-number option."""
+
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < minimum:
+            raise argparse.ArgumentTypeError(f"expected a whole number of {minimum} or more")
+        return int(text)
+
+    return parse
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Puts the file's name in front of what goes wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}") from None
+
+
+def read_file(path: Path, parse: Callable[[bytes], T]) -> T:
+    with naming(path), path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"it is larger than the limit of {MAX_BYTES // 2**20} MiB")
+        return parse(data)
+
+
+def say(line: str = "") -> None:
+    """Prints one line for people."""
+    print(_printable(line, sys.stdout.encoding), flush=True)
+
+
+def say_json(value: Any) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def complain(message: str) -> None:
+    print(_printable(f"habitus: {message}", sys.stderr.encoding), file=sys.stderr, flush=True)
+
+
+def _printable(line: str, encoding: str) -> str:
+    escaped = _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), line)
+    return escaped.encode(encoding, "backslashreplace").decode(encoding)

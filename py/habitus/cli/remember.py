@@ -1,0 +1,7 @@
+"""`habitus remember`."""
+
+from habitus.cli.console import Commands
+
+
+def register(commands: Commands) -> None:
+    pass

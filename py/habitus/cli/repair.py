@@ -1,0 +1,7 @@
+"""`habitus repair`."""
+
+from habitus.cli.console import Commands
+
+
+def register(commands: Commands) -> None:
+    pass

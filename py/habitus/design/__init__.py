@@ -1,0 +1,1 @@
+"""The design loop: improves a design against an independent evaluator."""

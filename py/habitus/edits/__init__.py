@@ -1,0 +1,1 @@
+"""The edits loop: learns from the user's corrections to generated work."""

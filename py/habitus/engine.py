@@ -1,0 +1,141 @@
+"""The facade: gives the loops their ports, and is all that the worker and the command line call."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Awaitable, Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from habitus.context import Context
+from habitus.ideas.service import IdeasService
+from habitus.ifclite.vocabulary import default_vocabulary
+from habitus.log.service import LogService
+from habitus.ports.host import Host, NoHost
+from habitus.ports.model import Model
+from habitus.ports.store import Store
+from habitus.review.audit import AuditService
+from habitus.settings import SettingsService
+from habitus.storage.database import Database
+from habitus.storage.memory import MemoryStore
+from habitus.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from habitus.design.service import DesignService
+    from habitus.edits.service import EditsService
+    from habitus.memory.service import MemoryService
+    from habitus.model.service import ModelService
+    from habitus.tools.repair.service import RepairService
+    from habitus.tools.service import ToolsService
+
+PACKS = {
+    "model": "model",
+    "memory": "memory",
+    "tools": "tools",
+    "repair": "tools",
+    "edits": "edits",
+    "design": "design",
+}
+"""The pack that must be loaded before each service is first used. The others are in the core."""
+
+
+async def _already_importable(_pack: str) -> None:
+    return None
+
+
+def _system_time() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Engine:
+    """Habitus for one user. By default it keeps its data in memory and speaks IFClite's vocabulary."""
+
+    def __init__(
+        self,
+        store: Store | None = None,
+        *,
+        vocabulary: Vocabulary | None = None,
+        host: Host | None = None,
+        now: Callable[[], int] = _system_time,
+        load: Callable[[str], Awaitable[None]] = _already_importable,
+    ) -> None:
+        host = host or NoHost()
+        self._context = Context(
+            db=Database(store or MemoryStore(), host.warn),
+            host=host,
+            vocabulary=vocabulary or default_vocabulary(),
+            now=now,
+            load=load,
+            model=self._connected_model,
+            preferences=self._preferences,
+            hints=self._hints,
+            record_edits=self._record_edits,
+        )
+        self.settings = SettingsService(self._context)
+        self.log = LogService(self._context)
+        self.ideas = IdeasService(self._context, self.log)
+        self.audit = AuditService(self._context)
+
+    @cached_property
+    def model(self) -> ModelService:
+        from habitus.model.service import ModelService
+
+        return ModelService(self._context)
+
+    @cached_property
+    def memory(self) -> MemoryService:
+        from habitus.memory.service import MemoryService
+
+        return MemoryService(self._context, self.log)
+
+    @cached_property
+    def tools(self) -> ToolsService:
+        from habitus.tools.service import ToolsService
+
+        return ToolsService(self._context)
+
+    @cached_property
+    def repair(self) -> RepairService:
+        from habitus.tools.repair.service import RepairService
+
+        return RepairService(self._context, self.tools)
+
+    @cached_property
+    def edits(self) -> EditsService:
+        from habitus.edits.service import EditsService
+
+        return EditsService(self._context)
+
+    @cached_property
+    def design(self) -> DesignService:
+        from habitus.design.service import DesignService
+
+        return DesignService(self._context)
+
+    async def idle(self) -> None:
+        """The background work, for when the user pauses."""
+        await self.log.prune()
+        await self.ideas.refresh()
+        if await self._has_data("edits"):
+            await self.edits.idle()
+
+    async def _has_data(self, loop: str) -> bool:
+        """Loads a loop only if it has stored something, so that a host pays for none that it does not use."""
+        found = await self._context.db.transact(lambda tx: tx.read(f"{loop}/state"))
+        if found:
+            await self._context.load(PACKS[loop])
+        return found is not None
+
+    async def _connected_model(self) -> Model | None:
+        # Connecting is what first uses the service, and a connection is never stored.
+        return self.model.connected() if "model" in self.__dict__ else None
+
+    async def _preferences(self) -> str:
+        return await self.memory.prompt() if await self._has_data("memory") else ""
+
+    async def _hints(self, family: str) -> str:
+        return await self.edits.prompt(family) if await self._has_data("edits") else ""
+
+    async def _record_edits(self, records: dict[str, list[dict[str, object]]]) -> None:
+        if await self._has_data("edits"):
+            await self.edits.record(records)

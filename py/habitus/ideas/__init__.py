@@ -1,0 +1,1 @@
+"""The ideas loop: finds repeated routines in the action log."""

@@ -1,0 +1,28 @@
+"""What the miner is asked, and what it answers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from habitus.routine import Step
+
+
+@dataclass(frozen=True)
+class Limits:
+    min_occurrences: int = 4
+    min_sessions: int = 2
+    max_steps: int = 5
+
+
+@dataclass(frozen=True)
+class Pattern:
+    kind: Literal["sequence", "conditional"]
+    steps: list[Step]
+    occurrences: list[tuple[int, ...]]
+    """For each time that it was done, oldest first, the index of each step in the history."""
+    sessions: int
+    score: float
+    """Frequency × recency × diversity of context."""
+    whole: list[Step]
+    """The routine that `steps` were cut from, if that is longer than the cap; otherwise `steps`."""
+    confidence: float | None = None
+    """For a conditional pattern, the share of its first step's occurrences that the second follows."""

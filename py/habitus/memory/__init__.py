@@ -1,0 +1,1 @@
+"""The memory loop: learns lasting preferences from chat."""

@@ -1,0 +1,1 @@
+"""The optional language model, shared by the loops."""

@@ -1,0 +1,1 @@
+"""Repairs tools when the host's SDK changes."""
