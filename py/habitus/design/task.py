@@ -1,0 +1,75 @@
+"""A design task, as its YAML file states it."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from habitus.ports.evaluator import Constraint
+from habitus.values import Value
+
+MAX_ITERATIONS = 10_000
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("expected a number")
+    return value
+
+
+Number = Annotated[float, BeforeValidator(_not_boolean)]
+Whole = Annotated[int, BeforeValidator(_not_boolean)]
+
+
+class _Section(Value):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class Subject(_Section):
+    slug: str = Field(min_length=1, max_length=100)
+    name: str = Field(min_length=1, max_length=200)
+
+
+class Template(_Section):
+    template: Literal["sensor", "gripper", "vtol", "custom"]
+    description: str | None = None
+    path: str | None = None
+
+    @model_validator(mode="after")
+    def _path_is_for_custom(self) -> Self:
+        if (self.template == "custom") != bool(self.path):
+            raise ValueError("a custom task needs a path, and no other task takes one")
+        return self
+
+
+class Objective(_Section):
+    metric: str
+    direction: Literal["minimize", "maximize"]
+    target: Number | None = None
+    """A guide for the proposer. Reaching it does not stop the run."""
+
+
+class Limit(Constraint, _Section):
+    value: Number
+
+
+class Budget(_Section):
+    iterations: Whole = Field(ge=1, le=MAX_ITERATIONS)
+    """Evaluations in all, the baseline's included."""
+    budget_usd: Number = Field(default=10, ge=0)
+    seed: Whole = Field(default=0, gt=-(2**53), lt=2**53)
+    mode: Literal["live", "replay"] = "live"
+    """In replay mode no model is asked, so the seed decides the run."""
+
+
+class Continuation(_Section):
+    seed_candidate_id: str
+
+
+class Task(_Section):
+    version: Literal[1]
+    object: Subject
+    task: Template
+    objective: Objective
+    constraints: list[Limit] = Field(default_factory=list)
+    run: Budget
+    continuation: Continuation | None = None

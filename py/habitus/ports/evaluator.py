@@ -1,0 +1,77 @@
+"""The evaluator: builds a candidate and measures it. It is the only source of a score."""
+
+from typing import Any, Literal, NamedTuple, Protocol
+
+from pydantic import Field
+
+from habitus.errors import HabitusError
+from habitus.values import Value
+
+Parameters = dict[str, Any]
+"""Plain JSON that fits a problem's `parameters_schema`."""
+
+
+class Constraint(Value):
+    metric: str
+    operator: Literal["<=", ">=", "<", ">", "=="]
+    value: float
+    unit: str | None = None
+
+
+class Problem(Value):
+    """What can be varied, and what is measured."""
+
+    name: str
+    baseline: Parameters
+    parameters_schema: dict[str, Any]
+    """JSON Schema of bounded numbers (`multipleOf` too), integers, enums, booleans and lists of them."""
+    metrics: dict[str, str]
+    """The unit of each metric."""
+    constraints: list[Constraint] = Field(default_factory=list)
+    """These hold whatever the task adds."""
+    methods: dict[str, str] = Field(default_factory=dict)
+    """How each metric is estimated, for people."""
+
+
+class Solid(NamedTuple):
+    step: bytes
+    """Normalised, so that one shape has one hash."""
+    source: str
+    """The code that built it."""
+
+
+class Evaluation(NamedTuple):
+    metrics: dict[str, float]
+    violations: tuple[str, ...] = ()
+    """Faults that no metric expresses, such as a missing hole. Any of them makes the candidate infeasible."""
+    glb: bytes | None = None
+
+
+class CandidateError(HabitusError):
+    """This candidate could not be built or measured. The run records that and goes on.
+
+    Any other error means that the evaluator itself is out of order, and pauses the run.
+    """
+
+    code = "candidate"
+
+
+class Evaluator(Protocol):
+    @property
+    def problem(self) -> Problem: ...
+
+    async def digest(self) -> str:
+        """Names the code and kernel behind the figures. Runs share evidence only if it is the same."""
+
+    def normalise(self, parameters: Parameters) -> Parameters:
+        """The same design in its one spelling, within the schema. Pure, cheap and idempotent.
+
+        It resets parameters that have no effect and enforces rules that the schema cannot state,
+        so that no evaluation is spent on a repeat or on a design that is known not to build.
+        """
+
+    async def build(self, parameters: Parameters) -> Solid | None:
+        """None if the problem has no geometry. Raises CandidateError."""
+
+    async def evaluate(self, parameters: Parameters, step: bytes | None) -> Evaluation:
+        """Measures the exported file, apart from whatever built it. Raises CandidateError."""
