@@ -1,0 +1,3 @@
+"""The words of IFC and of building that the prose filter keeps."""
+
+TERMS = ("Revit", "Uniclass")

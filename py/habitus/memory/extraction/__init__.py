@@ -1,0 +1,1 @@
+"""Finds lasting preferences in a chat, by rules."""
