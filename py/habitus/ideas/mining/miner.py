@@ -2,7 +2,12 @@
 
 from collections.abc import Callable
 
+from habitus.ideas.mining.board import Board
 from habitus.ideas.mining.pattern import Limits, Pattern
+from habitus.ideas.mining.report import report
+from habitus.ideas.mining.search import find_routines
+from habitus.ideas.mining.seeds import find_seeds
+from habitus.ideas.mining.stream import Alphabet, Stream
 from habitus.log.actions import History
 
 
@@ -13,4 +18,10 @@ class Miner:
         self, history: History, is_step: Callable[[str], bool], limits: Limits, now: int
     ) -> list[Pattern]:
         """The patterns, best first."""
-        raise NotImplementedError
+        stream = Stream(history, Alphabet(history.kinds, is_step))
+        if not stream.size:
+            return []
+        board = Board(stream)
+        routines = find_routines(board, find_seeds(stream, limits.min_occurrences), limits)
+        patterns = [report(board, routine, history.at, limits, now) for routine in routines]
+        return sorted(filter(None, patterns), key=lambda pattern: -pattern.score)

@@ -1,0 +1,72 @@
+"""Finds every occurrence of a series of steps at once, on sets of positions.
+
+In an occurrence, each step is the next of its kind after the one before, in the same session, with at most
+`MAX_GAP` other steps between.
+"""
+
+from collections.abc import Iterable, Sequence
+
+MAX_GAP = 2
+MAX_STRAYS = 4
+"""In a whole occurrence. One with more is counted, but is too loose to be evidence."""
+
+
+def following(bits: int, target: int, passable: int) -> list[int]:
+    """For each size of gap, the positions of `target` that come next after `bits`."""
+    found = []
+    for _ in range(MAX_GAP + 1):
+        bits >>= 1
+        found.append(bits & target)
+        bits = (bits & passable) ^ (found[-1] & passable)
+    return found
+
+
+def preceding(bits: int, target: int, passable: int) -> list[int]:
+    """The mirror image of `following`."""
+    found = []
+    for _ in range(MAX_GAP + 1):
+        bits <<= 1
+        found.append(bits & target)
+        bits = (bits & passable) ^ (found[-1] & passable)
+    return found
+
+
+def union(sets: Iterable[int]) -> int:
+    bits = 0
+    for each in sets:
+        bits |= each
+    return bits
+
+
+def trace(masks: Sequence[int], passable: int) -> list[int]:
+    """The positions of each step in the occurrences. The nth of each set belong together."""
+    columns = [masks[0]]
+    for mask in masks[1:]:
+        columns.append(union(following(columns[-1], mask, passable)))
+    for step in reversed(range(len(masks) - 1)):
+        columns[step] = union(preceding(columns[step + 1], columns[step], passable))
+    return columns
+
+
+def count_by_strays(columns: Sequence[int], passable: int) -> list[int]:
+    """How many of the traced occurrences hold no stray step, how many hold one, and so on."""
+    by_strays = [columns[0]]
+    for column in columns[1:]:
+        reached = [0] * (MAX_STRAYS + 1)
+        for strays, bits in enumerate(by_strays):
+            if bits:
+                for total, found in enumerate(following(bits, column, passable), strays):
+                    if total <= MAX_STRAYS:
+                        reached[total] |= found
+        by_strays = reached
+    return [bits.bit_count() for bits in by_strays]
+
+
+def without_overlaps(occurrences: Iterable[tuple[int, ...]]) -> list[tuple[int, ...]]:
+    kept = []
+    end = -1
+    for occurrence in occurrences:
+        if occurrence[0] > end:
+            kept.append(occurrence)
+            end = occurrence[-1]
+    return kept

@@ -1,0 +1,83 @@
+"""Whether a step belongs beside the occurrences of a pattern."""
+
+from collections import Counter
+from math import log
+from typing import NamedTuple
+
+from habitus.ideas.mining.board import Board
+from habitus.ideas.mining.evidence import CLEAN, INTERRUPTED, Evidence, weigh
+from habitus.ideas.mining.matching import MAX_GAP, following, preceding
+
+BEFORE, AFTER = -1, 1
+SAMPLE = 96
+
+
+class Link(NamedTuple):
+    step: str
+    found: int
+    adjacent: float
+    """How many more than chance have it right beside them."""
+    evidence: Evidence
+    rarity: float
+    """The log of the number of steps that are as likely to be there."""
+
+
+class Edge:
+    """One end of every occurrence of `steps`, looking outwards, and never past `barrier`."""
+
+    def __init__(self, board: Board, steps: str, bits: int, side: int, barrier: int = 0) -> None:
+        self.board, self.steps, self.bits, self.side = board, steps, bits, side
+        self.passable = board.steps & ~barrier
+        positions = board.positions(bits)
+        self.count = len(positions)
+        self._sample = positions[:: self.count // SAMPLE + 1]
+        self._sessions = board.sessions_of(self._sample)
+        self._per_session = Counter(self._sessions)
+
+    def candidates(self) -> list[str]:
+        """The few steps that are most often just beyond the edge."""
+        stream = self.board.stream
+        found: dict[str, None] = {}
+        for text, wanted in ((stream.text, 3), (stream.intent_text, 2)):
+            near = Counter([text[position + self.side] for position in self._sample])
+            surplus = {
+                symbol: count - len(self._sample) * stream.uses[symbol] / stream.size
+                for symbol, count in near.items()
+                if count > 1 and (text is stream.text or len(stream.members.get(symbol, "")) > 1)
+            }
+            surplus.pop("\0", None)
+            best = sorted(surplus, key=surplus.__getitem__, reverse=True)[:wanted]
+            found |= dict.fromkeys(symbol for symbol in best if surplus[symbol] > 0.05 * len(self._sample))
+        return list(found)
+
+    def link(self, step: str, but: str | None = None) -> Link:
+        """The case for `step`, which may be a wildcard less the symbol `but`."""
+        board = self.board
+        target = board.mask(step) & board.free & self.passable & ~(board.mask(but) if but else 0)
+        look = following if self.side == AFTER else preceding
+        counts = [bits.bit_count() for bits in look(self.bits, target, self.passable)]
+        chance = self._chance(step, but)
+        chances = [chance * (1 - chance) ** gap for gap in range(MAX_GAP + 1)]
+        evidence = weigh(counts, chances, self.count, 1, (CLEAN, INTERRUPTED))
+        return Link(step, sum(counts), counts[0] - chance * self.count, evidence, -log(chance))
+
+    def _chance(self, step: str, but: str | None) -> float:
+        """That a neighbour is `step`, were each occurrence shuffled into its session as one piece."""
+        board, wildcard = self.board, self.board.stream.alphabet.wildcard
+        tally, lengths = board.tally(step), board.lengths
+        less = board.tally(but) if but else None
+        inside = sum(step in (own, wildcard[own]) for own in self.steps if own != but)
+        # The step at the edge cannot be its own neighbour.
+        own = self.steps[-1 if self.side == AFTER else 0]
+        same = None if board.stream.alphabet.is_slot(own) else board.tally(own)
+        stride = self.count / max(len(self._sample), 1)
+        total = 0.0
+        for session, sampled in self._per_session.items():
+            here = 1 + (sampled - 1) * stride
+            uses = tally[session] - (less[session] if less else 0) - inside * here
+            if uses > 0:
+                rest = lengths[session] - here * (len(self.steps) - 1)
+                if same:
+                    rest -= max(same[session] - here * self.steps.count(own), 0)
+                total += sampled * uses / max(rest, uses + 1)
+        return min(max(total / max(len(self._sample), 1), 1 / board.stream.size), 0.95)
