@@ -1,0 +1,112 @@
+"""The sandbox: runs a tool's code in QuickJS, with no authority but its capabilities (web/sandbox)."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import Field
+
+from habitus.errors import HabitusError
+from habitus.ports.host import Host
+from habitus.sdk import Sdk
+from habitus.values import Value
+from habitus.vocabulary import Vocabulary
+
+SANDBOX_MODULE = "habitus/sandbox/sandbox.js"
+"""The built module whose `handlers` answer this port."""
+
+TestFailure = Literal[
+    "mismatch", "threw", "denied", "timeout", "memory", "stack", "bad-test", "no-fixture", "bad-sdk"
+]
+
+
+class Script(Value):
+    path: str
+    source: str
+
+
+class TestCase(Value):
+    __test__ = False
+
+    name: str
+    script: Script
+    fixture: str
+    args: Any = None
+    expect: dict[str, Any]
+
+
+class SdkCall(Value):
+    """Values are JSON. What JSON lacks is tagged: {"$": "undefined"}, {"$": "number", "v": "NaN"}."""
+
+    method: str
+    """Such as "query.byType". A method of its result is "query.byType().first"; the host's is "perform"."""
+    args: list[Any]
+    result: Any = None
+    error: str | None = None
+    denied: str | None = None
+    """The capability for want of which the call was refused."""
+
+
+class TestResult(Value):
+    __test__ = False
+
+    name: str
+    passed: bool
+    failure: TestFailure | None = None
+    error: str | None = None
+    output: Any = None
+    """What `run` returned, tagged as in SdkCall. The clock and Math.random are fixed, so it repeats."""
+    calls: list[SdkCall] = Field(default_factory=list)
+    calls_complete: bool = True
+    """False if there were too many calls to keep; `calls` is then the first of them."""
+    missing: list[str] = Field(default_factory=list)
+    """What the code looked for on the SDK and did not find, such as "query.count"."""
+    logs: list[str] = Field(default_factory=list)
+
+
+class Finding(Value):
+    """A fault that shows in the source alone."""
+
+    path: str
+    line: int | None = None
+    message: str
+
+
+def performable(vocabulary: Vocabulary) -> dict[str, list[str]]:
+    """The intents that `ctx.perform` takes, with what each needs. None is to be had for nothing."""
+    return {
+        name: intent.capabilities or [f"command.invoke:{name}"]
+        for name, intent in vocabulary.intents.items()
+        if intent.step and not intent.manual
+    }
+
+
+class Sandbox:
+    def __init__(self, host: Host, vocabulary: Vocabulary) -> None:
+        self._host = host
+        self._intents = performable(vocabulary)
+
+    async def test(
+        self, tests: Sequence[TestCase], capabilities: Sequence[str], sdk: Sdk
+    ) -> list[TestResult]:
+        """One result for each test. Each gets a new QuickJS, and a new SDK made from its fixture."""
+        used = {test.fixture for test in tests}
+        request = {
+            "tests": [test.model_dump(mode="json") for test in tests],
+            "capabilities": list(capabilities),
+            "intents": self._intents,
+            "methods": sdk.description.model_dump(mode="json")["methods"],
+            "source": sdk.source,
+            "fixtures": {name: fixture for name, fixture in sdk.fixtures.items() if name in used},
+        }
+        return [TestResult.model_validate(result) for result in await self._call("sandbox.test", request)]
+
+    async def check(self, scripts: Sequence[Script]) -> list[Finding]:
+        """Syntax errors, and the names that a tool may not use."""
+        found = await self._call("sandbox.check", [script.model_dump() for script in scripts])
+        return [Finding.model_validate(finding) for finding in found]
+
+    async def _call(self, name: str, payload: Any) -> Any:
+        answer = await self._host.call(name, payload)
+        if answer is None:
+            raise HabitusError("Tools run in a browser's sandbox, and this host has none.")
+        return answer

@@ -1,0 +1,13 @@
+"""Reads text files as people save them."""
+
+import json
+
+from habitus.errors import InputError
+
+
+def read_text(data: bytes) -> str:
+    """The text of a UTF-8, -16 or -32 file, without its byte-order mark."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise InputError(f"it is not Unicode text (see byte {error.start}); save it as UTF-8") from None

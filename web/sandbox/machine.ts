@@ -1,0 +1,113 @@
+/** A QuickJS with a WebAssembly instance of its own. It is dropped whole, so no fault outlives a run. */
+
+import release from "@jitl/quickjs-wasmfile-release-sync";
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSContext,
+  type QuickJSHandle,
+  type QuickJSSyncVariant,
+  type VmCallResult,
+} from "quickjs-emscripten-core";
+import type { Budget } from "./budget";
+import { type Fault, isRecord, type Send } from "./wire";
+
+export const MEMORY_MIB = 64;
+const PAGES_PER_MIB = 16;
+/** With more, runaway recursion overflows the browser's stack before QuickJS notices. */
+const STACK_BYTES = 128 * 1024;
+
+export type Script = { path: string; source: string };
+
+/** What the code in a machine threw. */
+export class GuestError extends Error {
+  readonly fault: Fault;
+  constructor(fault: Fault) {
+    super(fault.message);
+    this.fault = fault;
+  }
+}
+
+let assets: Promise<[WebAssembly.Module, string]> | undefined;
+
+export function loadAssets(): Promise<[WebAssembly.Module, string]> {
+  const get = async (name: string) => {
+    const response = await fetch(new URL(name, import.meta.url));
+    if (!response.ok) throw new Error(`The sandbox's ${name} could not be loaded (${response.status}).`);
+    return response;
+  };
+  assets ??= Promise.all([
+    get("quickjs.wasm").then(async (response) => WebAssembly.compile(await response.arrayBuffer())),
+    get("guest.js").then((response) => response.text()),
+  ]).catch((error) => {
+    assets = undefined;
+    throw error;
+  });
+  return assets;
+}
+
+export class Machine {
+  private readonly context: QuickJSContext;
+  private readonly prelude: string;
+  private receiver?: QuickJSHandle;
+
+  private constructor(context: QuickJSContext, prelude: string) {
+    this.context = context;
+    this.prelude = prelude;
+  }
+
+  static async create(budget: Budget): Promise<Machine> {
+    const [wasmModule, prelude] = await loadAssets();
+    // QuickJS's own limit misses much of what it allocates; a bounded memory misses nothing.
+    const wasmMemory = new WebAssembly.Memory({
+      initial: 16 * PAGES_PER_MIB,
+      maximum: MEMORY_MIB * PAGES_PER_MIB,
+    });
+    const variant = newVariant(release as unknown as QuickJSSyncVariant, { wasmModule, wasmMemory });
+    const runtime = (await newQuickJSWASMModuleFromVariant(variant)).newRuntime();
+    runtime.setMaxStackSize(STACK_BYTES);
+    runtime.setInterruptHandler(() => budget.spent);
+    return new Machine(runtime.newContext(), prelude);
+  }
+
+  /** Starts the guest in a role, with the script whose function `entry` it is to call. */
+  start(role: "tool" | "sdk", script: Script, entry: string, setup: unknown, send: Send): string {
+    const { context } = this;
+    this.unwrap(context.evalCode(this.prelude, "sandbox", { type: "global" }));
+    const begin = this.unwrap(
+      context.evalCode(`(({ ${role} }) => (delete globalThis.guest, ${role}))(guest)`),
+    );
+    // The script starts on the first line, so that errors give its own line numbers.
+    const body = `${script.source}\n;return typeof ${entry} === "function" ? ${entry} : undefined;`;
+    const wrapped = `((ctx, bim) => (function () {${body}})())`;
+    const load = this.unwrap(context.evalCode(wrapped, script.path, { type: "global" }));
+    const sender = context.newFunction("send", (text) => context.newString(send(context.getString(text))));
+    const config = context.newString(JSON.stringify(setup));
+    const started = this.unwrap(context.callFunction(begin, context.undefined, sender, config, load));
+    this.receiver = context.getProp(started, 0);
+    return context.getString(context.getProp(started, 1));
+  }
+
+  readonly receive: Send = (message) => {
+    const { context } = this;
+    const reply = context
+      .newString(message)
+      .consume((text) => context.callFunction(this.receiver as QuickJSHandle, context.undefined, text));
+    return this.unwrap(reply).consume((text) => context.getString(text));
+  };
+
+  /** Runs some of the queued promise jobs. False if there were none. */
+  work(): boolean {
+    if (!this.context.runtime.hasPendingJob()) return false;
+    const result = this.context.runtime.executePendingJobs(100);
+    if (result.error) this.unwrap({ error: result.error });
+    return true;
+  }
+
+  private unwrap(result: VmCallResult<QuickJSHandle>): QuickJSHandle {
+    if (!result.error) return result.value;
+    const thrown: unknown = this.context.dump(result.error);
+    if (isRecord(thrown)) throw new GuestError(thrown as Fault);
+    throw new GuestError({ name: "Error", message: thrown ? String(thrown) : "out of memory" });
+  }
+}

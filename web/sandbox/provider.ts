@@ -1,0 +1,42 @@
+/** The SDK's end of the link. It runs on the page for a live SDK, and in a QuickJS of its own for tests. */
+
+import { Link } from "./link";
+import { isRecord, type Members, PERFORM, type Send } from "./wire";
+
+export type Perform = (intent: string, params: Record<string, unknown>) => unknown;
+
+export function provide(sdk: object, perform: Perform, send: Send): Link {
+  return new Link(send, (path, args) => {
+    if (path === PERFORM) return perform(args?.[0] as string, (args?.[1] ?? {}) as Record<string, unknown>);
+    const { owner, member } = lookUp(sdk, path);
+    return args ? Reflect.apply(member as () => unknown, owner, args) : member;
+  });
+}
+
+/** Those of the described paths that the SDK really has. */
+export function describedMembers(sdk: object, paths: string[]): Members {
+  const kinds = paths.map((path) => [path, typeof lookUp(sdk, path).member] as const);
+  return {
+    methods: kinds.filter(([, kind]) => kind === "function").map(([path]) => path),
+    values: kinds.filter(([, kind]) => kind !== "function" && kind !== "undefined").map(([path]) => path),
+  };
+}
+
+/** The paths of a test SDK's constants, such as `schema`, which descriptions tend to leave out. */
+export function constants(sdk: object, prefix = "", depth = 3): string[] {
+  const isScalar = (value: unknown) => Object(value) !== value;
+  return Object.entries(sdk).flatMap(([key, value]) => {
+    if (isRecord(value)) return depth > 1 ? constants(value, `${prefix}${key}.`, depth - 1) : [];
+    return isScalar(value) || (Array.isArray(value) && value.every(isScalar)) ? [prefix + key] : [];
+  });
+}
+
+function lookUp(sdk: object, path: string): { owner: unknown; member: unknown } {
+  let owner: unknown;
+  let member: unknown = sdk;
+  for (const key of path.split(".")) {
+    owner = member;
+    member = (owner as Record<string, unknown> | undefined)?.[key];
+  }
+  return { owner, member };
+}
