@@ -1,0 +1,1 @@
+"""The built-in proposer: a derivative-free optimiser in plain Python. See `optimiser`."""

@@ -1,0 +1,110 @@
+"""Every design that has been measured, in the optimiser's coordinates."""
+
+import math
+import statistics
+from collections.abc import Callable, Generator, Sequence
+from typing import NamedTuple, TypeVar
+
+from habitus.design.goal import Goal, Metrics
+from habitus.design.space import Point, Space
+from habitus.design.variables import Choice
+from habitus.ports.evaluator import Parameters
+
+CHOICE_DISTANCE = 0.25
+"""How far apart two options are taken to be, where a variable's whole range is 1."""
+
+
+class Trial(NamedTuple):
+    point: Point
+    metrics: Metrics
+    """Empty if the evaluation failed."""
+    cost: float
+    feasible: bool
+
+
+class Wanted(NamedTuple):
+    parameters: Parameters
+    rationale: str
+
+
+T = TypeVar("T")
+Search = Generator[Wanted, None, T]
+"""Yields each design that it needs measured, and finds the result in the archive when it goes on."""
+
+
+class Archive:
+    def __init__(self, space: Space, goal: Goal, normalise: Callable[[Parameters], Parameters]) -> None:
+        self.space, self.goal, self._normalise = space, goal, normalise
+        variables = list(enumerate(space.variables))
+        self.choices = [axis for axis, variable in variables if isinstance(variable, Choice)]
+        self.ordered = [axis for axis, variable in variables if not isinstance(variable, Choice)]
+        self.trials: dict[Point, Trial] = {}
+        self.remaining = 0
+        """The evaluations left in the budget."""
+
+    def add(self, parameters: Parameters, metrics: Metrics | None) -> Trial:
+        point = self.space.point(parameters)
+        if metrics:
+            trial = Trial(point, metrics, self.goal.cost(metrics), not self.goal.broken(metrics))
+        else:
+            trial = Trial(point, {}, math.inf, False)
+        self.trials[_key(point)] = trial
+        return trial
+
+    def design(self, point: Sequence[float]) -> Parameters:
+        return self._normalise(self.space.parameters(point))
+
+    def settle(self, point: Sequence[float]) -> Point:
+        """Where a point lands after rounding and the problem's own rules."""
+        return self.space.point(self.design(point))
+
+    def find(self, point: Point) -> Trial | None:
+        return self.trials.get(_key(point))
+
+    def measure(self, point: Sequence[float], rationale: str) -> Search[Trial]:
+        """A design that is already known costs nothing."""
+        parameters = self.design(point)
+        key = _key(self.space.point(parameters))
+        if key not in self.trials:
+            yield Wanted(parameters, rationale)
+        return self.trials[key]
+
+    def distance(self, a: Point, b: Point) -> float:
+        if not self.choices:
+            return math.dist(a, b)
+        return math.hypot(
+            *(a[axis] - b[axis] for axis in self.ordered),
+            *(CHOICE_DISTANCE for axis in self.choices if a[axis] != b[axis]),
+        )
+
+    def measured(self) -> list[Trial]:
+        return [trial for trial in self.trials.values() if trial.metrics]
+
+    def best(self, among: Sequence[Trial] | None = None) -> Trial:
+        """The best feasible trial or, if there is none, the one that breaks its limits least."""
+        trials = list(self.trials.values() if among is None else among)
+        if feasible := [trial for trial in trials if trial.feasible]:
+            return min(feasible, key=lambda trial: trial.cost)
+        measured = self.measured()
+        usual = {
+            name: statistics.median([abs(trial.metrics[name]) for trial in measured] or [1]) or 1
+            for name in self.goal.metrics
+        }
+
+        def shortfall(trial: Trial) -> float:
+            if not trial.metrics:
+                return math.inf
+            return sum(
+                abs(trial.metrics[limit.metric] - limit.value) / (abs(limit.value) or usual[limit.metric])
+                for limit in self.goal.broken(trial.metrics)
+            )
+
+        return min(trials, key=shortfall)
+
+
+def moved(point: Point, axis: int, to: float) -> Point:
+    return (*point[:axis], to, *point[axis + 1 :])
+
+
+def _key(point: Point) -> Point:
+    return tuple(round(value, 10) for value in point)

@@ -1,0 +1,162 @@
+"""The built-in proposer: a constraint-aware optimiser for evaluations that are few and dear."""
+
+import random
+from collections.abc import Callable, Iterable
+
+from habitus.design.goal import Goal, Metrics
+from habitus.design.search.archive import Archive, Search, Trial, Wanted, moved
+from habitus.design.search.descent import Descent
+from habitus.design.search.tune import P
+from habitus.design.space import Point, Space
+from habitus.design.variables import Choice
+from habitus.ports.evaluator import Parameters
+
+_FINE = 1e-6
+_FRUITLESS_ROUNDS = 30
+
+
+class Optimiser:
+    """Ask it for a design, tell it the result, and repeat.
+
+    It is a trust-region method on local models of the objective and of each limit, after Powell's COBYLA
+    (1994). From each local optimum it tries the neighbouring integers and the other choices, refitting
+    the rest, and then starts again elsewhere. It never asks twice for one design.
+
+    What it asks depends only on its arguments and on what it has been told, so a run resumes exactly by
+    asking and telling again. `earlier` holds results of other runs under the same evaluator: they guide
+    the search, but the best of them is measured again before it counts.
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        goal: Goal,
+        *,
+        evaluations: int,
+        seed: int,
+        normalise: Callable[[Parameters], Parameters] = lambda parameters: parameters,
+        earlier: Iterable[tuple[Parameters, Metrics | None]] = (),
+    ) -> None:
+        self._archive = Archive(space, goal, normalise)
+        self._archive.remaining = evaluations
+        self._random = random.Random(seed)
+        self._unconfirmed = {self._archive.add(*result).point: result[0] for result in earlier}
+        self._search: Search[None] | None = None
+        self._wanted: Wanted | None = None
+        self._tried: dict[tuple[float, ...], int] = {}
+        self._promise: dict[tuple[float, ...], float] = {}
+
+    def ask(self) -> Wanted | None:
+        """None once no new design can be found. Tell it the baseline first."""
+        if self._unconfirmed:
+            best = self._archive.best()
+            if best.feasible and best.point in self._unconfirmed:
+                return Wanted(self._unconfirmed[best.point], "The best design of earlier runs for this task.")
+        if not self._wanted:
+            self._search = self._search or self._run()
+            self._wanted = next(self._search, None)
+        return self._wanted
+
+    def tell(self, parameters: Parameters, metrics: Metrics | None) -> None:
+        """`metrics` is None if the evaluation failed. The design need not be the one asked for."""
+        self._unconfirmed.pop(self._archive.add(parameters, metrics).point, None)
+        self._archive.remaining -= 1
+        if self._wanted and self._wanted.parameters != parameters:
+            self._search = None
+        self._wanted = None
+
+    def _run(self) -> Search[None]:
+        archive = self._archive
+        fruitless = rounds = 0
+        settled: Trial | None = None
+        while fruitless < _FRUITLESS_ROUNDS:
+            before = archive.remaining
+            best = archive.best()
+            if not best.metrics:
+                yield from archive.measure(
+                    self._scattered(best.point, rounds), "Looks for a design that works."
+                )
+            elif best is not settled:
+                yield from self._settle(best)
+                settled = archive.best()
+            else:
+                yield from self._restart(best, rounds)
+                if archive.best() is best:
+                    yield from self._try_neighbours(best, patience=len(archive.ordered) + 3, most=3)
+            rounds += 1
+            fruitless = fruitless + 1 if archive.remaining == before else 0
+
+    def _settle(self, start: Trial) -> Search[None]:
+        """Descends roughly, improves the discrete variables, and only then spends on the last digits."""
+        archive = self._archive
+        descent = Descent(archive, start, P.r0 * self._random.uniform(0.85, 1.15))
+        yield from descent.run(P.coarse)
+        while True:
+            best = archive.best()
+            yield from self._try_neighbours(best, patience=0)
+            if archive.best() is best:
+                break
+            descent = Descent(archive, archive.best(), P.r0 / 2)
+            yield from descent.run(P.coarse)
+        descent.radius = max(descent.radius, 0.01)
+        yield from descent.run(_FINE)
+
+    def _try_neighbours(self, best: Trial, patience: int, most: int | None = None) -> Search[None]:
+        """Makes one discrete move at a time and refits the rest, until one of them wins."""
+        archive = self._archive
+        variables = archive.space.variables
+        moves = []
+        for axis, variable in enumerate(variables):
+            for to in variable.neighbours(best.point[axis]):
+                point = archive.settle(moved(best.point, axis, to))
+                key = (axis, *(x for x, each in zip(point, variables, strict=True) if each.discrete))
+                if point[axis] != best.point[axis] and self._tried.get(key, -1) < patience:
+                    moves.append((axis, point, key))
+        self._random.shuffle(moves)
+        moves.sort(
+            key=lambda move: (
+                (not isinstance(variables[move[0]], Choice), self._promise.get(move[2], 0))
+                if not patience
+                else (0, self._promise.get(move[2], 0))
+            )
+        )
+        for axis, point, key in moves[:most]:
+            self._tried[key] = patience
+            variable = variables[axis]
+            reason = f"Tries {variable.name} = {variable.value(point[axis])}, and will refit the rest."
+            start = yield from archive.measure(point, reason)
+            if not start.metrics and patience:
+                start = yield from archive.measure(
+                    moved(self._scattered(point, 0), axis, point[axis]), reason
+                )
+            self._promise[key] = start.cost
+            if start.metrics:
+                descent = Descent(archive, start, P.r0, pinned=[axis])
+                yield from descent.run(P.coarse, best, patience)
+                self._promise[key] = descent.promise
+            if archive.best() is not best:
+                return
+
+    def _restart(self, best: Trial, round_: int) -> Search[None]:
+        archive = self._archive
+        starts = []
+        for _ in range(P.samples):
+            point = self._scattered(best.point, 10 if round_ % 2 else 2)
+            starts.append((yield from archive.measure(point, "Looks elsewhere for a better local optimum.")))
+        start = archive.best(starts)
+        if start.metrics:
+            yield from Descent(archive, start, P.r0).run(P.coarse, best, len(archive.ordered) + 3)
+
+    def _scattered(self, around: Point, boldness: int) -> Point:
+        """A random point: near `around` at first, and anywhere from a boldness of 5."""
+        spread = 0.1 * (1 + boldness)
+        point = []
+        for variable, here in zip(self._archive.space.variables, around, strict=True):
+            if isinstance(variable, Choice):
+                changed = self._random.random() < 1.5 * spread
+                point.append(int(self._random.random() * len(variable.options)) if changed else here)
+            elif boldness >= 5:
+                point.append(self._random.random())
+            else:
+                point.append(self._random.uniform(max(here - 1.5 * spread, 0), min(here + 1.5 * spread, 1)))
+        return tuple(point)

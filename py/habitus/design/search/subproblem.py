@@ -1,0 +1,166 @@
+"""The best step that the models promise within a box, by sequential quadratic programming."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from habitus.design.goal import Goal, Metrics
+from habitus.design.search.algebra import Matrix, Vector, cholesky, dot, norm, plus
+from habitus.design.search.quadratic import minimise
+from habitus.design.search.surrogate import Model
+
+_INFEASIBILITY_PRICE = 1e3
+_SIDES = {"<=": (1,), "<": (1,), ">=": (-1,), ">": (-1,), "==": (1, -1)}
+
+Fence = tuple[Vector, float]
+"""Steps must keep normal·step ≤ limit."""
+
+
+class Term(NamedTuple):
+    """The objective or one side of a limit, scaled so that 1 is about what a step of one radius changes."""
+
+    metric: str
+    model: Model
+    origin: float
+    factor: float
+    roomy: bool = False
+    """An inequality, which can be met with a margin."""
+
+    def at(self, step: Vector) -> tuple[float, Vector]:
+        value, slope = self.model.at(step)
+        return (value - self.origin) * self.factor, [each * self.factor for each in slope]
+
+    def of(self, metrics: Metrics) -> float:
+        return (self.model.warp(metrics[self.metric]) - self.origin) * self.factor
+
+
+class Step(NamedTuple):
+    offset: Vector
+    cost: float
+    excess: float
+    """By how much the worst limit would be broken."""
+    price: float
+    """What the objective pays for a unit of feasibility: the sum of the multipliers."""
+
+    @property
+    def merit(self) -> float:
+        return self.cost + _INFEASIBILITY_PRICE * self.excess
+
+
+class Subproblem:
+    def __init__(self, goal: Goal, models: dict[str, Model], radius: float) -> None:
+        self._radius = radius
+        model = models[goal.objective.metric]
+        change = norm(model.gradient) * radius or 1e-6 * abs(model.centre) or 1
+        self.objective = Term(goal.objective.metric, model, model.centre, goal.sign / change)
+        self.limits = []
+        for limit in goal.constraints:
+            model = models[limit.metric]
+            origin = model.warp(limit.value)
+            change = max(norm(model.gradient), abs(model.centre - origin) / 2) * radius or 1
+            self.limits += [
+                Term(limit.metric, model, origin, side / change, limit.operator != "==")
+                for side in _SIDES[limit.operator]
+            ]
+
+    def excess(self, metrics: Metrics) -> float:
+        return max([0.0, *(limit.of(metrics) for limit in self.limits)])
+
+    def solve(
+        self,
+        low: Vector,
+        high: Vector,
+        margin: float = 0,
+        fence: Fence | None = None,
+        start: Vector | None = None,
+        rounds: int = 8,
+    ) -> Step:
+        offset = [min(max(x, a), b) for x, a, b in zip(start or [0.0] * len(low), low, high, strict=True)]
+        free = [axis for axis in range(len(low)) if low[axis] < high[axis]]
+        terms = [self.objective, *self.limits]
+        margins = [margin * limit.roomy for limit in self.limits]
+        weights = [1.0] + [0.0] * len(self.limits)
+        price = 0.0
+        binding: Matrix = []
+
+        def state(offset: Vector) -> tuple[list[tuple[float, Vector]], float]:
+            values = [term.at(offset) for term in terms]
+            return values, max([0.0, *(v + m for (v, _), m in zip(values[1:], margins, strict=True))])
+
+        values, excess = state(offset)
+        for _ in range(rounds if free else 0):
+            slopes = [[slope[axis] * self._radius for axis in free] for _, slope in values]
+            # The last unknown is by how much all limits are relaxed, so that there is always a solution.
+            rows = [[*slope, -1.0] for slope in slopes[1:]]
+            room = [-value - spare for (value, _), spare in zip(values[1:], margins, strict=True)]
+            walls, distances = self._walls(offset, free, low, high, fence)
+            lower = _convex_factor(self._curvature(terms, weights, offset, free), binding)
+            found = minimise(lower, [*slopes[0], _INFEASIBILITY_PRICE], rows + walls, room + distances)
+            if not found:
+                break
+            (*move, relaxed), multipliers = found
+            binding = [row[:-1] for row, value in zip(rows + walls, multipliers, strict=True) if value > 0]
+            price = sum(multipliers[: len(rows)])
+            weights = [1.0, *multipliers[: len(rows)]]
+            if relaxed > 1e-8:
+                weights = [weight / max(price, 1) for weight in weights]
+            direction = [0.0] * len(offset)
+            for axis, value in zip(free, move, strict=True):
+                direction[axis] = value * self._radius
+            penalty = 1.5 * price + 0.1
+            for length in (1, 0.4, 0.1, 0.02):
+                trial = plus(offset, length, direction)
+                new_values, new_excess = state(trial)
+                if new_values[0][0] + penalty * new_excess <= values[0][0] + penalty * excess + 1e-12:
+                    break
+            else:
+                if _ > 0:
+                    break
+                continue
+            offset, values, excess = trial, new_values, new_excess
+            if norm(move) < 1e-3 * norm(offset) / self._radius + 1e-9:
+                break
+        return Step(offset, values[0][0], max([0.0, *(value for value, _ in values[1:])]), price)
+
+    def _walls(
+        self, offset: Vector, free: list[int], low: Vector, high: Vector, fence: Fence | None
+    ) -> tuple[Matrix, Vector]:
+        size = len(free)
+        walls, distances = [[0.0] * size + [-1.0]], [0.0]
+        for at, axis in enumerate(free):
+            for side, bound in ((1.0, high[axis]), (-1.0, low[axis])):
+                walls.append([0.0] * at + [side] + [0.0] * (size - at))
+                distances.append(side * (bound - offset[axis]) / self._radius)
+        if fence:
+            walls.append([*(fence[0][axis] for axis in free), 0.0])
+            distances.append(max(0, fence[1] - dot(fence[0], offset)) / self._radius)
+        return walls, distances
+
+    def _curvature(self, terms: Sequence[Term], weights: Vector, offset: Vector, free: list[int]) -> Matrix:
+        """The Hessian of the Lagrangian."""
+        total = [[0.0] * len(offset) for _ in offset]
+        for term, weight in zip(terms, weights, strict=True):
+            if weight:
+                factor = weight * term.factor * self._radius**2
+                total = [plus(a, factor, b) for a, b in zip(total, term.model.hessian(offset), strict=True)]
+        return [[total[i][j] for j in free] for i in free]
+
+
+def _convex_factor(hessian: Matrix, binding: Matrix) -> Matrix:
+    """Curvature is added across the binding limits first, where it does not change the solution."""
+    size = len(hessian)
+    largest = max(abs(value) for row in hessian for value in row)
+    shift = 1e-4
+    lower = cholesky(_shifted(hessian, shift))
+    if not lower:
+        for normal in binding:
+            hessian = [plus(row, 4 * largest * x, normal) for row, x in zip(hessian, normal, strict=True)]
+    for _ in range(20):
+        if lower := lower or cholesky(_shifted(hessian, shift)):
+            break
+        shift = max(3 * shift, largest / 100)
+    lower = lower or [[0.0] * at + [1.0] for at in range(size)]
+    return [*lower, [0.0] * size + [1.0]]
+
+
+def _shifted(matrix: Matrix, shift: float) -> Matrix:
+    return [[*row[:at], row[at] + shift] for at, row in enumerate(matrix)]

@@ -1,0 +1,163 @@
+"""Local quadratic models of each metric, fitted to the nearest trials.
+
+A model is the posterior mean under a prior on Taylor coefficients, in which whatever is beyond the
+third order counts as noise that grows with distance. So any number of trials, in any arrangement, gives
+a sensible fit. Each metric takes the scales (plain or logarithmic, for the variables and for itself)
+that would have predicted its trials best.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+from habitus.design.search.algebra import Matrix, Vector, backward, cholesky, dot, forward
+from habitus.design.search.archive import CHOICE_DISTANCE, Archive, Trial
+from habitus.design.search.tune import P
+from habitus.design.search.warps import Warp, warps_for
+
+_MOST_TRIALS = 60
+
+
+class Basis:
+    """Trials as offsets from the centre, on one scale, with their factorised covariance."""
+
+    def __init__(self, offsets: Matrix, growths: Vector, length: float, roughness: float) -> None:
+        self.growths = growths
+        """For each axis that is modelled: the rate at which this scale departs from the coordinate."""
+        self._length = length
+        self._rows = [[value / length for value in self.scaled(offset)] for offset in offsets]
+        squares = [[value * value for value in row] for row in self._rows]
+        covariance = []
+        for index, (row, square) in enumerate(zip(self._rows, squares, strict=True)):
+            products = [dot(row, other) for other in self._rows[: index + 1]]
+            line = [
+                s * (1 + s * (P.a2 + s * P.a3)) + P.ad * dot(square, other)
+                for s, other in zip(products, squares, strict=False)
+            ]
+            reach = products[-1]
+            line[-1] += line[-1] * 1e-11 + roughness * reach + P.n3 * reach**3 + P.n4 * reach**4 + 1e-30
+            covariance.append(line)
+        self.lower = cholesky(covariance) or []
+
+    def scaled(self, offset: Sequence[float]) -> Vector:
+        return [
+            math.expm1(growth * value) / growth if growth else value
+            for value, growth in zip(offset, self.growths, strict=True)
+        ]
+
+    @cached_property
+    def _columns(self) -> Matrix:
+        return [[row[axis] for row in self._rows] for axis in range(len(self.growths))]
+
+    def derivatives(self, innovations: Vector, size: int) -> tuple[Vector, Matrix]:
+        """The gradient and Hessian along the first `size` axes."""
+        weights = backward(self.lower, innovations)
+        columns = self._columns[:size]
+        gradient = [dot(weights, column) / self._length for column in columns]
+        hessian = [[0.0] * size for _ in columns]
+        for i, column in enumerate(columns):
+            weighted = [2 * w * x / self._length**2 for w, x in zip(weights, column, strict=False)]
+            for j in range(i):
+                hessian[i][j] = hessian[j][i] = P.a2 * dot(weighted, columns[j])
+            hessian[i][i] = (P.a2 + P.ad) * dot(weighted, column)
+        return gradient, hessian
+
+
+class Model:
+    """One warped metric as a function of the step from the centre."""
+
+    def __init__(self, basis: Basis, warp: Warp, centre: float, innovations: Vector, size: int) -> None:
+        self.warp = warp
+        self.centre = warp(centre)
+        self._growths = basis.growths[:size]
+        self._curved = any(self._growths)
+        self.gradient, self._hessian = basis.derivatives(innovations, size)
+
+    def at(self, step: Vector) -> tuple[float, Vector]:
+        """The value and the gradient."""
+        if self._curved:
+            step = [math.expm1(g * x) / g if g else x for x, g in zip(step, self._growths, strict=True)]
+        bend = [dot(row, step) for row in self._hessian]
+        slope = [a + b for a, b in zip(self.gradient, bend, strict=True)]
+        if self._curved:
+            slope = [a * (1 + g * x) for a, g, x in zip(slope, self._growths, step, strict=True)]
+        return self.centre + dot(self.gradient, step) + dot(bend, step) / 2, slope
+
+    def hessian(self, step: Vector) -> Matrix:
+        if not self._curved:
+            return self._hessian
+        rates = [math.exp(g * x) for x, g in zip(step, self._growths, strict=True)]
+        hessian = [
+            [value * rate * other for value, other in zip(row, rates, strict=True)]
+            for row, rate in zip(self._hessian, rates, strict=True)
+        ]
+        for axis, slope in enumerate(self.at(step)[1]):
+            hessian[axis][axis] += slope * self._growths[axis]
+        return hessian
+
+
+def fit(archive: Archive, centre: Trial, axes: Sequence[int], radius: float) -> dict[str, Model]:
+    """A model of each of the goal's metrics along `axes`."""
+    trials = _nearest(archive, centre)
+    others = [
+        axis
+        for axis in archive.ordered
+        if axis not in axes and any(trial.point[axis] != centre.point[axis] for trial in trials)
+    ]
+    options = sorted(
+        {(axis, trial.point[axis]) for trial in trials for axis in archive.choices}
+        - {(axis, centre.point[axis]) for axis in archive.choices}
+    )
+    # Other options are further axes, so that what was learned under one carries over to the next.
+    offsets = [
+        [trial.point[axis] - centre.point[axis] for axis in (*axes, *others)]
+        + [CHOICE_DISTANCE * (trial.point[axis] == option) for axis, option in options]
+        for trial in trials
+    ]
+    growths = [min(archive.space.variables[axis].growth, 10) for axis in (*axes, *others)]
+    growths += [0.0] * len(options)
+    flat = [0.0] * len(growths)
+    bases = [Basis(offsets, flat, P.length, 0)]
+    if any(growths):
+        bases.append(Basis(offsets, growths, P.length, 0))
+    if P.rough:
+        bases.append(Basis(offsets, flat, P.rl * radius, P.rough))
+    bases = [basis for basis in bases if basis.lower] or [Basis(offsets, flat, P.length, 1e-3)]
+    return {
+        name: _best_model(archive, name, centre, trials, bases, len(axes)) for name in archive.goal.metrics
+    }
+
+
+def _nearest(archive: Archive, centre: Trial) -> list[Trial]:
+    """Oldest first."""
+    size = len(archive.space.variables)
+    count = min((size + 1) * (size + 2) // 2 + P.extra, P.per * size + P.extra, _MOST_TRIALS)
+    trials = [trial for trial in archive.measured() if trial.point != centre.point]
+    distances = [archive.distance(trial.point, centre.point) for trial in trials]
+    kept = sorted(range(len(trials)), key=distances.__getitem__)[:count]
+    return [trials[index] for index in sorted(kept)]
+
+
+def _best_model(
+    archive: Archive, name: str, centre: Trial, trials: list[Trial], bases: list[Basis], size: int
+) -> Model:
+    values = [trial.metrics[name] for trial in trials]
+    here = centre.metrics[name]
+    limits = [limit.value for limit in archive.goal.constraints if limit.metric == name]
+    # The first trials had nothing to be predicted from.
+    judged = range(min(size, len(trials)), len(trials))
+    floors = [1e-9 * abs(value - here) + 1e-300 for value in values]
+    best: tuple[float, Basis, Warp, Vector] | None = None
+    for warp in warps_for([here, *values, *limits]):
+        origin = warp(here)
+        changes = [warp(value) - origin for value in values]
+        for basis in bases:
+            innovations = forward(basis.lower, changes)
+            error = sum(
+                math.log(abs(innovations[at]) * basis.lower[at][at] * warp.stretch(values[at]) + floors[at])
+                for at in judged
+            )
+            if best is None or error < best[0]:
+                best = error, basis, warp, innovations
+    assert best
+    return Model(best[1], best[2], here, best[3], size)

@@ -1,0 +1,160 @@
+"""The kinds of variable. An ordered one has a coordinate from 0 to 1; a choice's is its option's index."""
+
+import bisect
+import json
+import math
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from habitus.errors import InputError
+
+Path = tuple[str | int, ...]
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= sys.float_info.max
+
+
+class Variable(ABC):
+    path: Path
+    growth = 0.0
+    """log(high / low) if the coordinate is logarithmic, else 0."""
+    discrete = True
+
+    @property
+    def name(self) -> str:
+        return ".".join(map(str, self.path))
+
+    def of(self, parameters: Any) -> Any:
+        for part in self.path:
+            parameters = parameters[part]
+        return parameters
+
+    @abstractmethod
+    def check(self, value: Any) -> Any: ...
+
+    @abstractmethod
+    def coordinate(self, value: Any) -> float: ...
+
+    @abstractmethod
+    def value(self, coordinate: float) -> Any: ...
+
+    @abstractmethod
+    def neighbours(self, coordinate: float) -> list[float]:
+        """The coordinates that one discrete move reaches."""
+
+    def snap(self, coordinate: float) -> float:
+        return self.coordinate(self.value(coordinate))
+
+
+class Choice(Variable):
+    def __init__(self, path: Path, options: tuple[Any, ...]) -> None:
+        self.path = path
+        self.options = options
+
+    def check(self, value: Any) -> Any:
+        for option in self.options:
+            if option == value and isinstance(option, bool) == isinstance(value, bool):
+                return option
+        raise InputError(f"{self.name} must be one of {json.dumps(self.options, ensure_ascii=False)}")
+
+    def coordinate(self, value: Any) -> float:
+        return self.options.index(value)
+
+    def value(self, coordinate: float) -> Any:
+        return self.options[round(coordinate)]
+
+    def neighbours(self, coordinate: float) -> list[float]:
+        return [index for index in range(len(self.options)) if index != coordinate]
+
+
+class Ordered(Variable):
+    def __init__(self, path: Path, low: float, high: float, typical: float) -> None:
+        self.path, self.low, self.high = path, low, high
+        # Sizes act by their ratios. A tiny lower bound far below the baseline only means "not zero".
+        if low > 0 and (high <= 2000 * low or typical < high / 50):
+            self.growth = math.log(high) - math.log(low)
+
+    def coordinate(self, value: Any) -> float:
+        if self.growth:
+            return (math.log(max(value, self.low)) - math.log(self.low)) / self.growth
+        return float(value - self.low) / (self.high - self.low)
+
+    def _unrounded(self, coordinate: float) -> float:
+        if not 1e-12 < coordinate < 1 - 1e-12:
+            return self.low if coordinate < 0.5 else self.high
+        if self.growth:
+            return math.exp(math.log(self.low) + self.growth * coordinate)
+        return self.low + coordinate * (self.high - self.low)
+
+
+class Listed(Ordered):
+    def __init__(self, path: Path, sizes: Sequence[float]) -> None:
+        super().__init__(path, sizes[0], sizes[-1], sizes[len(sizes) // 2])
+        self._sizes = sizes
+
+    def check(self, value: Any) -> Any:
+        return Choice(self.path, tuple(self._sizes)).check(value)
+
+    def value(self, coordinate: float) -> Any:
+        wanted = self._unrounded(coordinate)
+        above = bisect.bisect(self._sizes, wanted)
+        return min(self._sizes[max(above - 1, 0) : above + 1], key=lambda size: abs(size - wanted))
+
+    def neighbours(self, coordinate: float) -> list[float]:
+        at = self._sizes.index(self.value(coordinate))
+        return [self.coordinate(self._sizes[to]) for to in (at - 1, at + 1) if 0 <= to < len(self._sizes)]
+
+
+class Range(Ordered):
+    def __init__(self, path: Path, low: float, high: float, step: float, whole: bool, typical: float) -> None:
+        super().__init__(path, low, high, typical)
+        self._step, self._whole = step, whole
+        self.discrete = bool(step)
+
+    @staticmethod
+    def allowing(
+        path: Path, low: float, high: float, step: float | None, whole: bool, start: Any
+    ) -> Variable:
+        if step:
+            step = Decimal(str(step)).as_integer_ratio()[0] if whole else step
+            low = _multiple(math.ceil(low / step - 1e-9), step)
+            high = _multiple(math.floor(high / step + 1e-9), step)
+        if low > high:
+            raise InputError(f"the schema allows no value of {'.'.join(map(str, path))}")
+        if low == high:
+            return Choice(path, (round(low) if whole else low,))
+        return Range(path, low, high, step or 0, whole, start if is_number(start) else high)
+
+    def check(self, value: Any) -> Any:
+        if not (is_number(value) and self.low <= value <= self.high):
+            raise InputError(f"{self.name} must be a number from {self.low:g} to {self.high:g}")
+        if not self._step:
+            return float(value)
+        if abs(self._rounded(value) - value) > 1e-6 * self._step:
+            raise InputError(f"{self.name} must be a multiple of {self._step:g}")
+        return self._rounded(value)
+
+    def value(self, coordinate: float) -> Any:
+        return self._rounded(self._unrounded(coordinate))
+
+    def neighbours(self, coordinate: float) -> list[float]:
+        if not self._step:
+            return []
+        here = self.value(coordinate)
+        sizes = (self._rounded(here - self._step), self._rounded(here + self._step))
+        return [self.coordinate(size) for size in sizes if size != here]
+
+    def _rounded(self, value: float) -> float:
+        # Twelve digits drop the dust that the logarithm leaves, so an unmoved value stays as typed.
+        near = _multiple(round(value / self._step), self._step) if self._step else float(f"{value:.12g}")
+        inside = min(max(near, self.low), self.high)
+        return round(inside) if self._whole else float(inside)
+
+
+def _multiple(count: int, step: float) -> float:
+    """3 × 0.1 is 0.3."""
+    return float(count * Decimal(str(step)))
