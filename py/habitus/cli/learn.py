@@ -1,7 +1,95 @@
 """`habitus learn`."""
 
-from habitus.cli.console import Commands
+from __future__ import annotations
+
+import argparse
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from habitus.adapters.files import write_atomically
+from habitus.cli.console import Commands, at_least, naming, read_file, say, say_json
+from habitus.errors import InputError
+from habitus.jsonfile import read_json
+
+if TYPE_CHECKING:
+    from habitus.edits.learned import Knowledge
+    from habitus.edits.patterns import LearnedPatterns
 
 
 def register(commands: Commands) -> None:
-    pass
+    learn = commands.add_parser("learn", help="find patterns in users' edits to generated work")
+    learn.add_argument(
+        "files", type=Path, nargs="*", metavar="EDITS", help="versions and validations, as JSON"
+    )
+    learn.add_argument(
+        "--out", type=Path, metavar="FILE", help="the learned-patterns.json to add to, or make"
+    )
+    learn.add_argument(
+        "--min-frequency",
+        type=at_least(1),
+        default=2,
+        metavar="N",
+        help="jobs that a pattern needs (default: 2)",
+    )
+    learn.add_argument(
+        "--reset", metavar="FAMILY", help="first forget all that --out holds about this family"
+    )
+    output = learn.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+    output.add_argument("--prompt", metavar="FAMILY", help="print the prompt section for this family")
+    learn.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    from habitus.edits.learned import Knowledge, write_learned
+    from habitus.edits.records import read_records
+
+    out: Path | None = arguments.out
+    if out is None and (arguments.reset or not arguments.files):
+        raise InputError("--reset needs --out" if arguments.reset else "give a file of edits, or --out FILE")
+    # Everything is read before anything is written, so that bad input changes nothing.
+    batches = [read_file(path, lambda data: read_records(read_json(data))) for path in arguments.files]
+    knowledge = _read_earlier(out, required=not batches) if out else Knowledge()
+    if arguments.reset:
+        knowledge = knowledge.without(arguments.reset)
+    results = []
+    for records in batches:
+        knowledge = (knowledge if out else Knowledge()).adding(records)
+        results.append(knowledge.patterns(arguments.min_frequency))
+    results = results or [knowledge.patterns(arguments.min_frequency)]
+    if out and (batches or arguments.reset):
+        with naming(out):
+            out.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(out, write_learned(results[-1], knowledge).encode())
+    if arguments.json:
+        for learned in results:
+            say_json(learned.model_dump(exclude_none=True))
+    else:
+        for path, learned in [(out, results[-1])] if out else zip(arguments.files, results, strict=True):
+            _print(path, learned, arguments.prompt)
+
+
+def _read_earlier(path: Path, *, required: bool) -> Knowledge:
+    from habitus.edits.learned import Knowledge, read_learned
+
+    with naming(path):
+        if not (required or path.exists()):
+            return Knowledge()
+    return read_file(path, lambda data: read_learned(read_json(data)) if data.strip() else Knowledge())
+
+
+def _print(path: Path, learned: LearnedPatterns, prompt_family: str | None) -> None:
+    from habitus.edits.patterns import counted
+    from habitus.edits.prompt import prompt_section
+
+    if prompt_family is not None:
+        for line in prompt_section(learned.patterns, prompt_family).splitlines():
+            say(line)
+        return
+    edits = counted(learned.stats.user_edits, "user edit")
+    say(f"{path}: {counted(len(learned.patterns), 'pattern')} in {edits}")
+    for family, patterns in groupby(learned.patterns, key=lambda pattern: pattern.family):
+        say(f"  {family}")
+        for pattern in patterns:
+            say(f"    {pattern.insight}")

@@ -1,0 +1,83 @@
+"""The evidence: for each piece of generated work, what the user changed and which rules it failed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from habitus.edits.records import Records
+from habitus.edits.steps import Step, net_step, step_of
+from habitus.privacy.code import is_quotable_text
+from habitus.values import Value
+
+_MOST_STEPS = 500
+
+
+class JobKey(NamedTuple):
+    family: str
+    id: str
+
+
+class Job(Value):
+    family: str
+    id: str
+    at: int = 0
+    """The time of its last version."""
+    versions: dict[str, bool] = {}  # noqa: RUF012 (pydantic copies a default)
+    """The id of each version that has been counted, and whether the user made it."""
+    steps: tuple[Step, ...] = ()
+    rules: dict[str, bool] = {}  # noqa: RUF012
+    """Whether each rule always passed. A pass after the user's fix does not excuse the failure before it."""
+
+    @property
+    def key(self) -> JobKey:
+        return JobKey(self.family, self.id)
+
+
+def jobs_of(records: Records) -> Iterator[Job]:
+    """One fragment of a job for each record, for `merge`."""
+    for version in records.versions:
+        yield Job(
+            family=version.family,
+            id=version.job_id,
+            at=version.at,
+            versions={version.id: version.by_user},
+            steps=(step_of(version),) if version.by_user else (),
+        )
+    for result in records.validations:
+        if is_quotable_text(result.rule):
+            yield Job(family=result.family, id=result.job_id, rules={result.rule: result.passed})
+
+
+def merge(fragments: Iterable[Job]) -> list[Job]:
+    """Whole jobs, in a fixed order. A version counts once: in the first fragment that has its id."""
+    seen: set[str] = set()
+    groups: dict[JobKey, list[Job]] = defaultdict(list)
+    for job in fragments:
+        if not seen.isdisjoint(job.versions):
+            job = _without(job, seen)
+        seen.update(job.versions)
+        if job.versions or job.rules:
+            groups[job.key].append(job)
+    return [_joined(groups[key]) for key in sorted(groups)]
+
+
+def _without(job: Job, seen: set[str]) -> Job:
+    versions = {id_: by_user for id_, by_user in job.versions.items() if id_ not in seen}
+    steps = tuple(step for step in job.steps if step.id not in seen)
+    return job.model_copy(update={"versions": versions, "steps": steps, "at": job.at if versions else 0})
+
+
+def _joined(parts: list[Job]) -> Job:
+    if len(parts) == 1:
+        return parts[0]
+    steps = sorted((step for part in parts for step in part.steps), key=lambda s: (s.at, len(s.id), s.id))
+    # Sorted so that a rule's failure comes last, and stands.
+    results = sorted((item for part in parts for item in part.rules.items()), key=lambda r: (r[0], not r[1]))
+    return Job(
+        family=parts[0].family,
+        id=parts[0].id,
+        at=max(part.at for part in parts),
+        versions=dict(sorted(item for part in parts for item in part.versions.items())),
+        steps=tuple(steps) if len(steps) <= _MOST_STEPS else (net_step(steps),),
+        rules=dict(results),
+    )

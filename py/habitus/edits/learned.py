@@ -1,0 +1,93 @@
+"""learned-patterns.json: the patterns, and after them the evidence that lets a later run add to them.
+
+The evidence is in the same file so that one rename replaces both, and deleting the file resets both. It
+lists the patterns that were written, which is how a pattern deleted by hand is known.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from habitus.edits.analysis import DEFAULT_MIN_FREQUENCY, Tally
+from habitus.edits.curation import Curation, Inherited, PatternKey, curate, key_for, last_time, summarise
+from habitus.edits.jobs import Job, jobs_of, merge
+from habitus.edits.patterns import EditPattern, EditStats, LearnedPatterns
+from habitus.edits.records import Moment, Records
+from habitus.errors import InputError
+from habitus.jsonfile import validate
+from habitus.values import Value, milliseconds
+
+_FORMAT = 1
+
+
+class _Evidence(Value):
+    written: list[PatternKey]
+    curation: Curation
+    jobs: list[Job]
+
+
+class _File(Value):
+    last_updated: Moment
+    patterns: list[EditPattern]
+    stats: EditStats | None = None
+    evidence: _Evidence | None = None
+
+
+class Knowledge(NamedTuple):
+    """All that is needed to learn on."""
+
+    jobs: Sequence[Job] = ()
+    curation: Curation = Curation()
+
+    def adding(self, records: Records) -> "Knowledge":
+        return Knowledge(merge([*self.jobs, *jobs_of(records)]), self.curation)
+
+    def without(self, family: str) -> "Knowledge":
+        return Knowledge([job for job in self.jobs if job.family != family], self.curation.without(family))
+
+    def patterns(self, min_frequency: int = DEFAULT_MIN_FREQUENCY) -> LearnedPatterns:
+        """Judged as of the last record."""
+        as_of = last_time(self.jobs, self.curation)
+        tally = Tally(as_of)
+        for job in self.jobs:
+            tally.add(job)
+        return summarise(
+            curate(tally.findings(min_frequency), self.curation, as_of), self.jobs, self.curation
+        )
+
+
+def is_learned_file(document: object) -> bool:
+    return isinstance(document, dict) and "patterns" in document
+
+
+def read_learned(document: Any) -> Knowledge:
+    if not is_learned_file(document):
+        raise InputError('it is not a learned-patterns file: it has no "patterns" list')
+    if isinstance(document.get("evidence"), dict) and document["evidence"].get("format") != _FORMAT:
+        raise InputError("its evidence is in a format that this release cannot read")
+    file = validate(_File, document, "a learned-patterns file")
+    at = milliseconds(file.last_updated)
+    evidence = file.evidence or _Evidence(
+        written=[], curation=Curation(inherited_stats=file.stats, inherited_at=at), jobs=[]
+    )
+    present = {key_for(pattern): pattern for pattern in file.patterns}
+    written = set(evidence.written)
+    by_hand = tuple(Inherited(pattern=it, at=at) for key, it in present.items() if key not in written)
+    curation = Curation(inherited=by_hand).joining(evidence.curation)
+    return Knowledge(merge(evidence.jobs), curation.restoring(present).removing(written - present.keys()))
+
+
+def write_learned(learned: LearnedPatterns, knowledge: Knowledge) -> str:
+    """The patterns are indented, for people to edit. The evidence has one job on a line."""
+    written = json.dumps([key_for(pattern) for pattern in learned.patterns], ensure_ascii=False)
+    jobs = ",".join(f"\n      {job.model_dump_json(exclude_defaults=True)}" for job in knowledge.jobs)
+    lines = [
+        learned.to_json(indent=2).removesuffix("\n}") + ",",
+        '  "evidence": {',
+        f'    "format": {_FORMAT},',
+        f'    "written": {written},',
+        f'    "curation": {knowledge.curation.to_json()},',
+        f'    "jobs": [{jobs}\n    ]',
+        "  }\n}\n",
+    ]
+    return "\n".join(lines)

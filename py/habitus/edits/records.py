@@ -1,0 +1,158 @@
+"""What the host reports: versions of generated work, and the results of validating it."""
+
+import math
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, StringConstraints, ValidationError, model_validator
+from pydantic_core import from_json
+
+from habitus.errors import InputError, explain
+from habitus.values import Value, milliseconds
+
+MAX_SOURCE_LENGTH = 1_000_000
+_LAST_PLAUSIBLE_YEAR = 2100
+
+Scalar = bool | int | float | str
+
+
+def _plausible(moment: datetime) -> datetime:
+    # Evidence is aged from the last record, so one mistyped year would fade all the rest.
+    if not 1970 <= moment.year <= _LAST_PLAUSIBLE_YEAR:
+        raise ValueError(f"the year must be from 1970 to {_LAST_PLAUSIBLE_YEAR}")
+    return moment
+
+
+Moment = Annotated[datetime, AfterValidator(_plausible)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
+    BeforeValidator(lambda value: str(value) if type(value) is int else value),
+]
+
+
+class Version(Value):
+    id: Name
+    job_id: Name
+    family: Name
+    field: Literal["parameters", "scadSource", "source", "notes"]
+    """`source` is JavaScript."""
+    old_value: Any = None
+    """None if this is the first value, which corrects nothing."""
+    new_value: Any
+    changed_by: Name
+    created_at: Moment
+
+    @property
+    def by_user(self) -> bool:
+        return self.changed_by.lower() == "user"
+
+    @property
+    def at(self) -> int:
+        return milliseconds(self.created_at)
+
+    @model_validator(mode="after")
+    def _values_suit_the_field(self) -> Self:
+        for name, value in (("oldValue", self.old_value), ("newValue", self.new_value)):
+            try:
+                if self.field == "parameters":
+                    read_parameters(value)
+                else:
+                    _check_text(value)
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from None
+        return self
+
+
+class Validation(Value):
+    job_id: Name
+    family: Name
+    rule: Name
+    passed: bool
+
+
+class Records(Value):
+    versions: list[Version]
+    validations: list[Validation]
+
+
+def read_parameters(value: object) -> dict[str, Any]:
+    """The parameters in an object or in JSON text of one. A nested object gives dotted names."""
+    if isinstance(value, str):
+        try:
+            value = from_json(value) if value.strip() else None
+        except ValueError as error:
+            raise ValueError(f"it is not valid JSON ({error})") from None
+    if value is None:
+        return {}
+    if not isinstance(value, dict):
+        raise ValueError("parameters must be an object, or JSON text of one")
+    flat: dict[str, Any] = {}
+    for name, item in value.items():
+        if isinstance(item, dict):
+            flat |= {f"{name}.{inner}": leaf for inner, leaf in read_parameters(item).items()}
+        elif isinstance(item, float) and not math.isfinite(item):
+            raise ValueError("a parameter is not a finite number")
+        elif item is not None:
+            flat[name] = item
+    return flat
+
+
+def read_records(document: object, defaults: dict[str, object] | None = None) -> Records:
+    """The records in {"versions", "validations"} or in one mixed list. A malformed one is named.
+
+    `defaults` stand in for what a version leaves out; its place in the list is added to a default id.
+    """
+    versions, validations = _lists(document)
+    if defaults:
+        versions = [
+            {**defaults, "id": f"{defaults['id']}-{number}", **item} if isinstance(item, dict) else item
+            for number, item in enumerate(versions)
+        ]
+    return Records(versions=_read_each(Version, versions), validations=_read_each(Validation, validations))
+
+
+def _check_text(value: object) -> None:
+    if value is not None and not isinstance(value, str):
+        raise ValueError("it must be text")
+    if value and len(value) > MAX_SOURCE_LENGTH:
+        raise ValueError(f"it is longer than the limit of {MAX_SOURCE_LENGTH:,} characters")
+
+
+def _lists(document: object) -> tuple[list[Any], list[Any]]:
+    if isinstance(document, dict) and "jobId" in document:
+        document = [document]  # JSON Lines, with one line.
+    if isinstance(document, list):
+        return (
+            [item for item in document if not _is_validation(item)],
+            [item for item in document if _is_validation(item)],
+        )
+    if isinstance(document, dict) and document.keys() & {"versions", "validations"}:
+        for name in ("versions", "validations"):
+            if not isinstance(document.get(name), list | None):
+                raise InputError(f'its "{name}" is not a list')
+        return document.get("versions") or [], document.get("validations") or []
+    raise InputError('it is not a file of edits: it has no "versions" list')
+
+
+def _is_validation(item: object) -> bool:
+    return isinstance(item, dict) and item.get("rule") is not None and item.get("field") is None
+
+
+def _read_each(shape: type[Version] | type[Validation], items: list[Any]) -> list[Any]:
+    records = []
+    for index, item in enumerate(items):
+        try:
+            if item is not None:
+                records.append(shape.model_validate(item))
+        except ValidationError as error:
+            place = f"{shape.__name__.lower()}s[{index}]{_label(item)}"
+            raise InputError(f"the record {place} is malformed: {explain(error)}") from None
+    return records
+
+
+def _label(item: object) -> str:
+    for key in ("id", "jobId"):
+        if isinstance(item, dict) and isinstance(item.get(key), str | int):
+            return f" ({key} “{str(item[key])[:80]}”)"
+    return ""

@@ -1,0 +1,63 @@
+"""How evidence fades, when it agrees, and how often chance would give as much."""
+
+import math
+from collections.abc import Sequence
+
+from habitus.edits.patterns import Sample
+from habitus.values import DAY
+
+HALF_LIFE = 45 * DAY
+HORIZON = 365 * DAY
+"""Older evidence does not count at all."""
+
+_AGREEMENT = 0.7
+_FAINTEST = 1 / 8
+
+
+def weight_at(age: int) -> float:
+    return math.pow(0.5, max(0, age) / HALF_LIFE)
+
+
+def total_weight(samples: Sequence[Sample]) -> float:
+    return math.fsum(sample.weight for sample in samples)
+
+
+def is_frequent(support: Sequence[Sample], min_frequency: int) -> bool:
+    """Enough jobs, and not by leaning on ones that have all but faded."""
+    weights = sorted((sample.weight for sample in support), reverse=True)
+    return sum(weights[min_frequency - 1 :]) >= _FAINTEST
+
+
+def dissent(support: Sequence[Sample], against: Sequence[Sample], patience: float = 1) -> float:
+    """The number of jobs against. One that is older than the support counts for less, a newer for one."""
+    typical = total_weight(support) / len(support)
+    return sum(min(1, patience * sample.weight / typical) for sample in against)
+
+
+def agrees(support: Sequence[Sample], against: Sequence[Sample]) -> bool:
+    return bool(support) and len(support) >= _AGREEMENT * (len(support) + dissent(support, against))
+
+
+def binomial_tail(hits: int, trials: int, chance: float) -> float:
+    """The probability of `hits` or more."""
+    if hits <= 0:
+        return 1.0
+    ways = math.lgamma(trials + 1)
+    return sum(
+        math.exp(
+            ways
+            - math.lgamma(count + 1)
+            - math.lgamma(trials - count + 1)
+            + count * math.log(chance)
+            + (trials - count) * math.log1p(-chance)
+        )
+        for count in range(hits, trials + 1)
+    )
+
+
+def poisson_tail(hits: int, mean: float) -> float:
+    """An upper bound on the probability of `hits` or more, close where that is small."""
+    if hits <= mean:
+        return 1.0
+    exactly = math.exp(hits * math.log(mean) - mean - math.lgamma(hits + 1))
+    return min(1.0, exactly / (1 - mean / (hits + 1)))
