@@ -1,0 +1,62 @@
+/** The life of a sealed worker: it starts OpenCascade, then answers jobs. */
+
+import "./no-finalizers";
+import { getOC, setOC } from "replicad";
+import openCascade from "replicad-opencascadejs";
+import type { Outcome, Start } from "./protocol";
+
+async function instantiate(module: WebAssembly.Module): Promise<WebAssembly.Memory> {
+  let memory: unknown;
+  const instantiateWasm = (imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => {
+    const instance = new WebAssembly.Instance(module, imports);
+    memory = Object.values(instance.exports).find((value) => value instanceof WebAssembly.Memory);
+    done(instance);
+  };
+  setOC(await openCascade({ instantiateWasm, print() {}, printErr() {} }));
+  return memory as WebAssembly.Memory;
+}
+
+/**
+ * Gives a function that winds `memory` back to its present state. That costs a tenth of a new instance,
+ * and each job then meets the same kernel: nothing leaks, and no figure depends on the jobs before it.
+ */
+function checkpoint(memory: WebAssembly.Memory): () => void {
+  const words = new Uint32Array(memory.buffer);
+  let used = words.length;
+  while (words[used - 1] === 0) used--;
+  const saved = words.slice(0, used);
+  return () => new Uint32Array(memory.buffer).fill(0, used).set(saved);
+}
+
+function explain(error: unknown): string {
+  if (error instanceof Error) return error.message;
+  if (typeof error === "string") return error;
+  try {
+    return `the kernel refused (${getOC()
+      .getExceptionMessage(error as never)
+      .filter(Boolean)
+      .join(": ")})`;
+  } catch {
+    return String(error);
+  }
+}
+
+export function serve<Job, Result>(work: (job: Job) => Promise<Result>): void {
+  self.onmessage = async ({ data: { module, port, reused } }: MessageEvent<Start>) => {
+    try {
+      const memory = await instantiate(module);
+      const rewind = reused ? checkpoint(memory) : undefined;
+      port.onmessage = async ({ data: job }: MessageEvent<Job>) => {
+        const outcome: Outcome<Result> = await work(job).then(
+          (result) => ({ result }),
+          (error) => ({ failure: explain(error) }),
+        );
+        port.postMessage(outcome);
+        rewind?.();
+      };
+      port.postMessage("ready");
+    } catch (error) {
+      port.postMessage(String(error));
+    }
+  };
+}

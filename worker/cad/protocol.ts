@@ -1,0 +1,63 @@
+/** What crosses between the page and the sealed workers. Lengths are in millimetres. */
+
+export type Point = [number, number, number];
+
+export interface Box {
+  low: Point;
+  high: Point;
+}
+
+/** A convex outline in the two other axes, swept along `axis` from `start` to `end`. */
+export interface Prism {
+  axis: 0 | 1 | 2;
+  outline: [number, number][];
+  start: number;
+  end: number;
+  /** Which solid to look at. */
+  solid: number;
+}
+
+/** The material in a prism, and where along its axis it meets a surface first and last. */
+export interface Reading {
+  volume: number;
+  first: number | null;
+  last: number | null;
+}
+
+export interface Body extends Box {
+  volume: number;
+  area: number;
+  centre: Point;
+  /** Half the surface's projection along each axis: the shadow's area, if no part hides another. */
+  shadow: Point;
+  /** The bounds of each opening that a flat face surrounds. */
+  openings: Box[];
+}
+
+export interface BuildJob {
+  source: string;
+  parameters: unknown;
+}
+
+export interface MeasureJob {
+  step: string;
+  prisms: Prism[];
+}
+
+export interface Measurement {
+  valid: boolean;
+  solids: Body[];
+  readings: Reading[];
+  /** Base64. */
+  glb: string;
+}
+
+/** A failure is the candidate's fault. A fault of ours is thrown. */
+export type Outcome<Result> = { result: Result } | { failure: string };
+
+/** Starts a worker: the compiled kernel, its line to the page, and whether it gets a second job. */
+export interface Start {
+  module: WebAssembly.Module;
+  port: MessagePort;
+  reused: boolean;
+}
