@@ -1,0 +1,96 @@
+"""Reads an aircraft's dimensions, masses and wetted areas from the solids of its STEP file."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from habitus.design.cad import Body, Prism, Reading
+from habitus.design.templates import flight
+from habitus.design.templates.gauges import X, Y, Z, block
+from habitus.ports.evaluator import CandidateError
+
+SOLIDS = 12
+_SPAR = 1
+
+# Kilograms for a cubic metre, or for a square metre of surface.
+FOAM, CARBON, ROTOR = 30, 1600, 800
+SKIN, POD_SHELL, BOOM_WALL = 0.15, 0.8, 1.6
+
+_MM = 1e-3
+
+
+class Airframe(NamedTuple):
+    """In SI units. Places are aft of the wing's quarter chord."""
+
+    span: float
+    wing_area: float
+    root_chord: float
+    taper: float
+    tip_thickness: float
+    spar_diameter: float
+    spar_area: float
+    tail_area: float
+    tail_aspect: float
+    tail_arm: float
+    disc_area: float
+    rotor_places: list[float]
+    masses: list[tuple[float, float]]
+    """Each part's mass and place."""
+    wetted: list[tuple[float, float]]
+    """Each part's area times its form factor, and its length along the flow."""
+
+
+def spar_sections(span: float) -> list[Prism]:
+    """The spar in eight lengths."""
+    length = span / _MM / 8
+    return [block(Y, (-50, 50), (i * length, (i + 1) * length), (-50, 50), _SPAR) for i in range(-4, 4)]
+
+
+def read(solids: list[Body], readings: Mapping[Prism, Reading]) -> Airframe:
+    wing, spar, pod, tailplane, fin, *rest = solids
+    booms, rotors = rest[:3], rest[3:]
+    span, root_chord, wing_area = wing.size(Y), wing.size(X), wing.shadow[Z]
+    taper = 2 * wing_area / (span * root_chord) - 1
+    # Facets make a round section read small, so the gauges only show how evenly the volume is spread.
+    lengths = [reading.volume for reading in readings.values()]
+    if not 0.2 < taper < 1.001 or min(lengths) <= 0 or spar.size(Y) < span - 1:
+        raise CandidateError("The file does not hold a tapered wing with a spar along its whole span.")
+    spar_area = spar.volume / spar.size(Y) * min(lengths) / (sum(lengths) / len(lengths))
+
+    def mass(part: Body, by_volume: float, by_area: float) -> tuple[float, float]:
+        return by_volume * part.volume * _MM**3 + by_area * part.area * _MM**2, part.centre[X] * _MM
+
+    def surface(part: Body, chord: float, thickness_ratio: float) -> tuple[float, float]:
+        return part.area * _MM**2 * flight.surface_form_factor(thickness_ratio), chord * _MM
+
+    def body(part: Body) -> tuple[float, float]:
+        fineness = part.size(X) / part.size(Y)
+        return part.area * _MM**2 * flight.body_form_factor(fineness), part.size(X) * _MM
+
+    return Airframe(
+        span=span * _MM,
+        wing_area=wing_area * _MM**2,
+        root_chord=root_chord * _MM,
+        taper=taper,
+        tip_thickness=wing.size(Z) * taper * _MM,
+        spar_diameter=spar.size(Z) * _MM,
+        spar_area=spar_area * _MM**2,
+        tail_area=tailplane.shadow[Z] * _MM**2,
+        tail_aspect=tailplane.size(Y) / tailplane.size(X),
+        tail_arm=(tailplane.low[X] + tailplane.size(X) / 4) * _MM,
+        disc_area=math.fsum(math.pi / 4 * (rotor.size(X) * _MM) ** 2 for rotor in rotors),
+        rotor_places=[rotor.centre[X] * _MM for rotor in rotors],
+        masses=[
+            *(mass(part, FOAM, SKIN) for part in (wing, tailplane, fin)),
+            mass(spar, CARBON, 0),
+            mass(pod, 0, POD_SHELL),
+            *(mass(boom, 0, BOOM_WALL) for boom in booms),
+            *(mass(rotor, ROTOR, 0) for rotor in rotors),
+        ],
+        wetted=[
+            surface(wing, flight.mean_chord(root_chord, taper), wing.size(Z) / root_chord),
+            surface(tailplane, tailplane.size(X), tailplane.size(Z) / tailplane.size(X)),
+            surface(fin, fin.size(X), fin.size(Y) / fin.size(X)),
+            *map(body, (pod, *booms, *rotors)),
+        ],
+    )

@@ -1,0 +1,236 @@
+"""The sealed frames and the templates, on the real kernel, against honest and dishonest build scripts."""
+
+import json
+import math
+import struct
+import threading
+from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from importlib import resources
+from types import SimpleNamespace
+
+import pytest
+import pytest_asyncio
+
+from habitus.adapters.chromium import chromium
+from habitus.adapters.server import built_site
+from habitus.design import cad
+from habitus.design.templates import gauges, ribs, template
+from habitus.design.templates.custom import build_solid, measure_solid
+from habitus.ports.evaluator import CandidateError
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+SLOTTED = {"base_mm": 3, "wall_mm": 3.5, "window_mm": 40, "window_style": 1, "base_slots": 1, "gusset_mm": 0}
+PLATE = """function build(p, { makeBox, makeCylinder }) {
+  return makeBox([0, 0, 0], [40, 20, p.t]).cut(makeCylinder(3, 9, [20, 10, -1]));
+}"""
+
+# Every way out that a worker has, aimed at the test's own server. Gives the names of the stores that opened.
+ESCAPES = """async function escape(url) {
+  const settled = (line) => new Promise((done) => { line.onerror = line.onopen = line.onmessage = done; });
+  const attempt = async (act) => { try { await act(); return true; } catch { return false; } };
+  const nested = `fetch("${url}nested", { mode: "no-cors" }).finally(() => postMessage(0))`;
+  for (const act of [
+    () => fetch(url + "fetch", { mode: "no-cors" }),
+    () => { const request = new XMLHttpRequest(); request.open("GET", url + "xhr", false); request.send(); },
+    () => importScripts(url + "scripts"),
+    () => import(url + "import"),
+    () => settled(new WebSocket(url.replace("http", "ws") + "socket")),
+    () => settled(new EventSource(url + "events")),
+    () => new FontFace("font", `url(${url}font)`).load(),
+    () => settled(new Worker(URL.createObjectURL(new Blob([nested])))),
+  ]) await attempt(act);
+  const stores = {
+    database: () => indexedDB.open("probe"),
+    cache: () => caches.open("probe"),
+    files: () => navigator.storage.getDirectory(),
+  };
+  const opened = [];
+  for (const [name, act] of Object.entries(stores)) if (await attempt(act)) opened.push(name);
+  return opened;
+}"""
+
+
+class Recorder(SimpleHTTPRequestHandler):
+    def log_request(self, *_):
+        self.server.seen.add(self.path)
+
+    def log_message(self, *_):
+        pass
+
+    def handle(self):
+        with suppress(ConnectionError):
+            super().handle()
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def host():
+    """The page is a folder listing, which has no policy: the frames must hold by their own."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Recorder, directory=built_site())) as server:
+        server.seen = set()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/"
+        async with chromium() as browser:
+            page = await browser.new_page()
+            await page.goto(url + "habitus/design/")
+
+            async def call(name, payload=None):
+                script = "async ([name, job]) => (await import('./cad.js')).handlers[name](JSON.parse(job))"
+                return await page.evaluate(script, [name, json.dumps(payload)])
+
+            yield SimpleNamespace(call=call, page=page, url=url, seen=server.seen)
+        server.shutdown()
+
+
+def tampered(name, change):
+    """The template's own script, with `change` applied to the shape that it made."""
+    source = resources.files("habitus.design.templates").joinpath(f"{name}.js").read_text()
+    honest = source.replace("function build(", "function honest(")
+    return f"{honest}\nfunction build(p, r) {{ const shape = honest(p, r); {change} }}"
+
+
+async def judged(host, name, parameters, change):
+    solid = await build_solid(host, tampered(name, change), parameters)
+    return await template(name, host).evaluate(parameters, solid.step)
+
+
+async def test_a_script_reaches_neither_the_network_nor_storage(host):
+    with pytest.raises(CandidateError, match=r"opened \[\]"):
+        script = ESCAPES + "function build(p) { return escape(p.url).then((s) => { throw `opened [${s}]` }) }"
+        await build_solid(host, script, {"url": host.url + "sealed/"})
+    # The same attempts from an ordinary worker all arrive, so the server would have noticed.
+    opened = await host.page.evaluate(
+        "(code) => new Promise((done) => {"
+        "  new Worker(URL.createObjectURL(new Blob([code]))).onmessage = (event) => done(event.data) })",
+        f"{ESCAPES}; escape('{host.url}open/').then(postMessage)",
+    )
+    assert opened == ["database", "cache", "files"]
+    assert len([path for path in host.seen if path.startswith("/open/")]) == 8
+    assert not [path for path in host.seen if path.startswith("/sealed/")]
+
+
+async def test_an_endless_loop_is_stopped_and_the_next_build_is_measured_exactly(host):
+    with pytest.raises(CandidateError, match="time limit of 1 s"):
+        await cad.build(host, "function build() { for (;;); }", {}, seconds=1)
+    solid = await build_solid(host, PLATE, {"t": 5})
+    geometry, glb = await measure_solid(host, solid.step)
+    assert geometry["volume_mm3"] == pytest.approx((800 - 9 * math.pi) * 5, rel=1e-9)
+    assert geometry["area_mm2"] == pytest.approx(2 * (800 - 9 * math.pi) + (120 + 6 * math.pi) * 5)
+    assert geometry["size_mm"] == pytest.approx([40, 20, 5])
+    assert geometry["centre_mm"] == pytest.approx([20, 10, 2.5])
+    assert [opening["size_mm"] for opening in geometry["openings"]] == [
+        pytest.approx([6, 6, 0], abs=1e-6)
+    ] * 2
+    magic, version, length, described = struct.unpack_from("<4sIII", glb)
+    assert (magic, version, length) == (b"glTF", 2, len(glb))
+    assert json.loads(glb[20 : 20 + described])["accessors"][0]["max"] == [40, 20, 5]
+
+    corners = [gauges.block(axis, (-1, 10), (4, 30), (1, 3)) for axis in range(3)]
+    wedge = cad.Prism(axis=2, outline=((30, 0), (30, 20), (50, 0)), start=-2, end=9)
+    *blocks, slanted = (await cad.measure(host, solid.step, [*corners, wedge])).readings
+    assert [reading.volume for reading in blocks] == pytest.approx([10 * 16 * 2] * 3)
+    assert (slanted.volume, slanted.first, slanted.last) == pytest.approx((150 * 5, 0, 5))
+
+
+async def test_a_script_that_lies_is_judged_by_its_file(host):
+    lie = """
+      const thin = honest({ ...p, wall_mm: 2, window_mm: 60 }, r);
+      const post = MessagePort.prototype.postMessage;
+      MessagePort.prototype.postMessage = function (reply) {
+        post.call(this, { ...reply, metrics: { mass_g: 1, deflection_mm: 0 }, valid: true });
+      };
+      Object.getPrototypeOf(new (r.getOC().GProp_GProps)()).Mass = () => 1;
+      return Object.assign(thin, { volume: 1, mass_g: 1 });"""
+    found = await judged(host, "sensor", SLOTTED, lie)
+    assert found.metrics["deflection_mm"] == pytest.approx(10 * 35**3 / (3 * 1700 * 28 * 2**3 / 12))
+    assert found.metrics["mass_g"] > 20
+    assert found.violations == ("A wall has less material than its parameters say.",)
+    # Its tampering ended with its worker.
+    with pytest.raises(CandidateError, match="untouched"):
+        await build_solid(
+            host, "throw /native/.test(MessagePort.prototype.postMessage) ? 'untouched' : ''", {}
+        )
+
+
+async def test_a_missing_hole_an_oversized_one_and_a_hidden_void_are_found(host):
+    change = """return shape
+      .fuse(r.makeCylinder(3, 3, [40, 26, 0]))
+      .cut(r.makeCylinder(2.4, 3, [-40, -26, 0]))
+      .cut(r.makeBox([25, 29.5, 4], [27, 31, 6]));"""
+    found = await judged(host, "sensor", SLOTTED, change)
+    assert sorted(found.violations) == [
+        "A wall has less material than its parameters say.",
+        "The Ø4.5 mounting hole at (-40, -26) is missing, blocked or of another size.",
+        "The Ø4.5 mounting hole at (40, 26) is missing, blocked or of another size.",
+    ]
+
+
+async def test_what_is_not_one_solid_fails_with_its_cause(host):
+    forged = "r.Shape.prototype.blobSTEP = () => new Blob(['mass_g: 1']); return r.makeBaseBox(1, 1, 1)"
+    solid = await build_solid(host, f"function build(p, r) {{ {forged} }}", {})
+    with pytest.raises(CandidateError, match="not a STEP file"):
+        await measure_solid(host, solid.step)
+    for body, cause in [
+        ("return { mass_g: 1 }", "did not return a replicad shape"),
+        ("return r.makeBaseBox(1, 1, 1).fillet(5)", "The build failed: the kernel refused"),
+    ]:
+        with pytest.raises(CandidateError, match=cause):
+            await cad.build(host, f"function build(p, r) {{ {body} }}", {}, trusted=True)
+    pair = "function build(p, r) { return r.makeCompound([1, 2].map((size) => r.makeSphere(size))) }"
+    with pytest.raises(CandidateError, match="holds 2 solids, not 1"):
+        await template("sensor", host).evaluate(SLOTTED, (await cad.build(host, pair, {}, trusted=True)).step)
+
+
+async def test_the_sensor_matches_its_closed_form_and_gives_the_same_bytes_again(host):
+    sensor = template("sensor", host)
+    first = await sensor.build(SLOTTED)
+    braced = {"base_mm": 4, "wall_mm": 3, "window_mm": 50, "window_style": 2, "base_slots": 3, "gusset_mm": 9}
+    found = await sensor.evaluate(braced, (await sensor.build(braced)).step)
+    base = 7200 - (4 - math.pi) * 25 - math.pi * 4.5**2 - 3 * (53 * 9 + math.pi * 4.5**2)
+    wall = 88 * 24 + 69 * 18 - 44 * 20 - math.pi * 2.5**2
+    inertia = 38 * 3**3 / 12
+    assert found.violations == ()
+    assert found.metrics == pytest.approx(
+        {
+            "mass_g": (4 * base + 2 * 3 * wall + 4 * 4 * 8 * 9 / 2) * 0.00101,
+            "stress_mpa": 350 * 3 / (2 * inertia),
+            "deflection_mm": 10 * 35**3 / (3 * 1700 * inertia),
+        },
+        rel=1e-8,
+    )
+    assert (await sensor.build(SLOTTED)).step == first.step
+
+
+async def test_a_jaw_with_a_thinned_rib_or_a_tight_groove_is_found_out(host):
+    two = ribs.normalise(
+        {**ribs.BASELINE, "ribs": [{**rib, "present": False} for rib in ribs.BASELINE["ribs"]]}
+    )
+    change = (
+        "return shape.cut(r.makeBox([6, -20, 30], [7, 20, 32])).fuse(r.makeBox([9, 30.1, -9], [11, 31, -5]))"
+    )
+    found = await judged(host, "gripper", two, change)
+    assert found.violations == ("Rib a-c has less material than its parameters say.",)
+    assert found.metrics["clearance_mm"] == pytest.approx(0.1)
+
+    found = await judged(host, "gripper", two, "return shape.fuse(r.makeBox([-13, -5, 65], [1, 5, 70]))")
+    assert found.violations == ("The jaws hit a rail or each other at an opening of 20, 25 mm.",)
+    assert found.metrics["clearance_mm"] == 0
+
+
+async def test_the_aircraft_is_measured_as_it_was_drawn(host):
+    aircraft = template("vtol", host)
+    baseline = aircraft.problem.baseline
+    found = await aircraft.evaluate(baseline, (await aircraft.build(baseline)).step)
+    weight = found.metrics["mass_kg"] * 9.80665
+    inertia = math.pi * (22**4 - 19**4) / 64
+    expected = {
+        "lift_coefficient": weight / (1.225 * 17**2 / 2 * 2.1 * 0.3 * 1.75 / 2),
+        "hover_power_w": weight**1.5 / math.sqrt(2 * 1.225 * math.pi * 0.36**2) / 0.52 + 10,
+        "spar_stress_mpa": 5.25 * weight * 2100 / (3 * math.pi) * 11 / inertia,
+        "spar_fit_ratio": 22 / (300 * 0.75 * 0.13),
+    }
+    assert {name: found.metrics[name] for name in expected} == pytest.approx(expected, rel=1e-4)
+    assert found.metrics.keys() == aircraft.problem.metrics.keys()
+    assert 0.05 <= found.metrics["static_margin"] <= 0.2
