@@ -1,12 +1,214 @@
-"""The operations of IdeasService."""
+"""The ideas loop's operations."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Literal
 
 from habitus.context import Context
-from habitus.log.service import LogService
+from habitus.errors import InputError
+from habitus.ideas.coverage import is_covered
+from habitus.ideas.idea import Finding, Idea, present
+from habitus.ideas.likeness import marks
+from habitus.ideas.mining.miner import Miner
+from habitus.ideas.mining.pattern import Limits, Pattern
+from habitus.ideas.offers import SNOOZE, Offer, Offers, Refusal, carry_over
+from habitus.jsonfile import validate
+from habitus.log.actions import History
+from habitus.log.names import display_names, with_hashed_ids
+from habitus.log.service import DERIVED, LogService
+from habitus.log.wording import describe_routine, describe_step
+from habitus.routine import KNOWN_TOOLS, KnownTool, Step
+from habitus.settings import read_settings
+from habitus.storage.database import Transaction
+from habitus.storage.fingerprint import fingerprinter
+from habitus.values import Value, exposed, timestamp
+
+MAX_IDEAS = 20
+
+_OFFERS = f"{DERIVED}ideas/offers"
+_REFUSED_FINDINGS = f"{DERIVED}ideas/refused/"
+_REFUSALS = "ideas/refusal/"
+
+
+class DoneStep(Value):
+    ts: str
+    intent: str
+    wording: str
+
+
+class Dismissal(Value):
+    id: str
+    dismissed_at: str
+    wording: str | None = None
+    """Gone once the log is deleted. The dismissal itself lasts."""
 
 
 class IdeasService:
     def __init__(self, context: Context, log: LogService) -> None:
         self._context = context
+        self._log = log
+        self._miner = Miner()
+
+    @exposed
+    async def mine(self) -> list[Idea]:
+        """Mines now. The user asked, so every idea is shown."""
+        await self._update(add="all")
+        return await self.list_()
 
     async def refresh(self) -> None:
-        raise NotImplementedError
+        """Mines in the background: brings the counts up to date, and may show one new idea."""
+        await self._update(add="one")
+
+    @exposed
+    async def list_(self) -> list[Idea]:
+        """The ideas on show, best first."""
+        host_tools = await self._host_tools()
+
+        async def work(tx: Transaction) -> list[Finding]:
+            offers = await tx.get(_OFFERS, Offers)
+            if not (offers and offers.shown and (await read_settings(tx)).logging):
+                return []
+            is_wanted = await self._wanted(tx, host_tools)
+            return [offer.finding for offer in offers.shown if is_wanted(offer.finding.steps)]
+
+        findings = await self._context.db.transact(work)
+        names = await display_names(self._context) if findings else {}
+        return [present(finding, self._context.vocabulary, names) for finding in findings]
+
+    @exposed
+    async def occurrences(self, id: str) -> list[list[DoneStep]]:
+        """Each time that the routine was done, newest first."""
+        history, patterns = await self._update(add="none")
+        if id not in patterns:
+            return []
+        names = await display_names(self._context)
+
+        def done(index: int) -> DoneStep:
+            kind = history.kinds[history.kind[index]]
+            wording = describe_step(
+                Step(intent=kind.intent, params=dict(kind.params)), self._context.vocabulary, names
+            )
+            return DoneStep(ts=timestamp(history.at[index]), intent=kind.intent, wording=wording)
+
+        return [[done(index) for index in indexes] for indexes in reversed(patterns[id].occurrences)]
+
+    @exposed
+    async def snooze(self, id: str) -> None:
+        """Hides the idea and its near-duplicates for two weeks."""
+        await self._refuse(id, until=self._context.now() + SNOOZE)
+
+    @exposed
+    async def dismiss(self, id: str) -> None:
+        """Hides the idea and its near-duplicates until that is undone."""
+        await self._refuse(id, until=None)
+
+    @exposed
+    async def dismissed(self) -> list[Dismissal]:
+        refusals = [each for each in await self._context.db.all(_REFUSALS, Refusal) if each.until is None]
+        findings = await self._context.db.all(_REFUSED_FINDINGS, Finding)
+        names = await display_names(self._context) if findings else {}
+        wordings = {
+            each.id: describe_routine(each.steps, self._context.vocabulary, names) for each in findings
+        }
+        return [
+            Dismissal(id=refusal.id, dismissed_at=timestamp(refusal.at), wording=wordings.get(refusal.id))
+            for refusal in sorted(refusals, key=lambda refusal: -refusal.at)
+        ]
+
+    @exposed
+    async def undismiss(self, id: str) -> None:
+        async def work(tx: Transaction) -> None:
+            tx.delete(_REFUSALS + id)
+            tx.delete(_REFUSED_FINDINGS + id)
+
+        await self._context.db.transact(work)
+
+    async def _refuse(self, id: str, until: int | None) -> None:
+        async def work(tx: Transaction) -> None:
+            offers = await tx.get(_OFFERS, Offers) or Offers()
+            offer = next((offer for offer in offers.shown if offer.finding.id == id), None)
+            earlier = await tx.get(_REFUSALS + id, Refusal)
+            if offer is None and earlier is None:
+                raise InputError("That idea is no longer on the list.")
+            if earlier and (earlier.until is None or offer is None):
+                # Another tab got there first. The firmer answer stands.
+                tx.put(_REFUSALS + id, earlier.model_copy(update={"until": earlier.until and until}))
+            elif offer:
+                fingerprint = await fingerprinter(tx)
+                steps, whole = marks(offer.finding.steps, fingerprint), marks(offer.whole, fingerprint)
+                tx.put(
+                    _REFUSALS + id,
+                    Refusal(id=id, steps=steps, whole=whole, at=self._context.now(), until=until),
+                )
+                if until is None:
+                    tx.put(_REFUSED_FINDINGS + id, offer.finding)
+                else:
+                    # Off the list, it can come back only as a session's one new idea.
+                    tx.put(
+                        _OFFERS, offers.model_copy(update={"shown": [o for o in offers.shown if o != offer]})
+                    )
+
+        await self._context.db.transact(work)
+
+    async def _update(self, add: Literal["all", "one", "none"]) -> tuple[History, dict[str, Pattern]]:
+        """Mines and stores in one transaction, so that a log deleted meanwhile leaves no idea behind."""
+        host_tools = await self._host_tools()
+
+        async def work(tx: Transaction) -> tuple[History, dict[str, Pattern]]:
+            settings, now = await read_settings(tx), self._context.now()
+            if not settings.logging:
+                return History(), {}
+            history = await self._log.history(tx)
+            limits = Limits(settings.min_occurrences, settings.min_sessions, settings.max_steps)
+            patterns = self._miner.mine(history, self._context.vocabulary.is_step, limits, now)
+            before = await tx.get(_OFFERS, Offers) or Offers()
+            if not (patterns or before.shown):
+                return history, {}
+            ids = carry_over(before.shown, patterns, await fingerprinter(tx))
+            is_wanted = await self._wanted(tx, host_tools)
+            wanted = [index for index, pattern in enumerate(patterns) if is_wanted(pattern.steps)][:MAX_IDEAS]
+            room = {"all": MAX_IDEAS, "one": int(before.may_add(history, now)), "none": 0}[add]
+            new = {
+                index: os.urandom(6).hex() for index in [each for each in wanted if each not in ids][:room]
+            }
+            shown = {id: patterns[index] for index, id in sorted((ids | new).items())}
+            after = Offers(
+                shown=[
+                    Offer(finding=Finding.of(each, history, id), whole=each.whole)
+                    for id, each in shown.items()
+                ],
+                last_new_at=now if new else before.last_new_at,
+            )
+            if after != before:
+                tx.put(_OFFERS, after)
+            return history, shown
+
+        return await self._context.db.transact(work)
+
+    async def _wanted(self, tx: Transaction, host_tools: list[KnownTool]) -> Callable[[Sequence[Step]], bool]:
+        """Tells whether a routine was neither turned down nor is done by a tool already."""
+        vocabulary, now = self._context.vocabulary, self._context.now()
+        fingerprint = await fingerprinter(tx)
+        refusals = await tx.all(_REFUSALS, Refusal)
+        tools = await tx.all(KNOWN_TOOLS, KnownTool) + [
+            tool.model_copy(
+                update={"steps": [with_hashed_ids(step, vocabulary, fingerprint) for step in tool.steps]}
+            )
+            for tool in host_tools
+        ]
+
+        def is_wanted(steps: Sequence[Step]) -> bool:
+            marked = marks(steps, fingerprint)
+            refused = any(refusal.applies_to(marked, now) for refusal in refusals)
+            return not refused and not any(is_covered(steps, tool, vocabulary) for tool in tools)
+
+        return is_wanted
+
+    async def _host_tools(self) -> list[KnownTool]:
+        try:
+            return validate(
+                list[KnownTool], await self._context.host.call("knownTools") or [], "a list of tools"
+            )
+        except InputError as error:
+            self._context.host.warn(f"knownTools was ignored: {error}.")
+            return []

@@ -32,7 +32,7 @@ def admit(
     for raw in raw_actions:
         intent = vocabulary.intents.get(raw.intent)
         if intent is None:
-            warn(f"An action{_quoted(raw.intent)} was not stored: the vocabulary has no such intent.")
+            warn(f"An action{_quoted(raw.intent)} was left out: the vocabulary has no such intent.")
             continue
         texts: list[tuple[str, Text]] = []
         counts: dict[str, int | float] = {}
@@ -41,13 +41,13 @@ def admit(
             if value is None or value == "":
                 continue
             if param is None:
-                warn(f"A parameter{_quoted(name)} of {raw.intent} was not stored: it is not declared.")
+                warn(f"A parameter{_quoted(name)} of {raw.intent} was left out: it is not declared.")
             elif param.kind == "count" and _is_count(value):
                 counts[name] = value
             elif (text := _text(param, value, hash_id)) is not None:
                 texts.append((name, text))
             else:
-                warn(f"The parameter “{name}” of {raw.intent} was not stored: {_REASONS[param.kind]}.")
+                warn(f"The parameter “{name}” of {raw.intent} was left out: {_REASONS[param.kind]}.")
         kind = Kind(raw.intent, tuple(sorted(texts)))
         duration = raw.duration_ms if _is_count(raw.duration_ms) else None
         kind = kinds.setdefault(kind, kind)

@@ -3,13 +3,26 @@
 import re
 
 from habitus.context import Context
+from habitus.routine import Step
 from habitus.storage.fingerprint import Fingerprint, fingerprinter
+from habitus.vocabulary import Vocabulary
 
 HASHED_ID = re.compile(r"id-[0-9a-f]{16}")
 
 
 def hashed_id(value: str, fingerprint: Fingerprint) -> str:
     return f"id-{fingerprint(value)}"
+
+
+def with_hashed_ids(step: Step, vocabulary: Vocabulary, fingerprint: Fingerprint) -> Step:
+    """A step that the host wrote, as it would stand in the log."""
+    declared = vocabulary.intents[step.intent].params if step.intent in vocabulary.intents else {}
+    hashed = {
+        name: hashed_id(str(value), fingerprint)
+        for name, value in step.params.items()
+        if name in declared and declared[name].kind == "id" and not HASHED_ID.fullmatch(str(value))
+    }
+    return step.model_copy(update={"params": step.params | hashed})
 
 
 async def display_names(context: Context) -> dict[str, str]:

@@ -1,0 +1,23 @@
+"""Mines an exported log, with no store."""
+
+import hashlib
+from collections.abc import Callable
+
+from habitus.ideas.idea import Finding, Idea, present
+from habitus.ideas.mining.miner import Miner
+from habitus.ideas.mining.pattern import Limits
+from habitus.log.actions import History
+from habitus.log.admission import admit, with_inferred_intents
+from habitus.log.exchange import read_log
+from habitus.vocabulary import Vocabulary
+
+
+def mine_file(data: bytes, vocabulary: Vocabulary, limits: Limits, warn: Callable[[str], None]) -> list[Idea]:
+    """The ideas in the whole log, as of its last action. Nothing is stored, so ids are left as they are."""
+    actions = read_log(data)
+    vocabulary = with_inferred_intents(vocabulary, actions)
+    history = History.of(admit(actions, vocabulary, str, warn))
+    patterns = Miner().mine(history, vocabulary.is_step, limits, max(history.at, default=0))
+    ids = [hashlib.sha256(repr(pattern.steps).encode()).hexdigest()[:12] for pattern in patterns]
+    findings = [Finding.of(pattern, history, id) for pattern, id in zip(patterns, ids, strict=True)]
+    return [present(finding, vocabulary, {}) for finding in findings]

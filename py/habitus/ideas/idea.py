@@ -1,0 +1,51 @@
+"""An idea, as it is kept and as it is shown."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from habitus.ideas.mining.pattern import Pattern
+from habitus.ideas.plan import plan_for
+from habitus.log.actions import History
+from habitus.log.wording import describe_routine
+from habitus.routine import Plan, Step
+from habitus.values import Value, timestamp
+from habitus.vocabulary import Vocabulary
+
+
+class Finding(Value):
+    """What the log shows. It has no wording, since the host's display names are never stored."""
+
+    id: str
+    kind: Literal["sequence", "conditional"]
+    steps: list[Step]
+    occurrences: int
+    sessions: int
+    confidence: float | None = None
+    first_seen_at: str
+    last_seen_at: str
+
+    @staticmethod
+    def of(pattern: Pattern, history: History, id: str) -> "Finding":
+        return Finding(
+            id=id,
+            kind=pattern.kind,
+            steps=pattern.steps,
+            occurrences=len(pattern.occurrences),
+            sessions=pattern.sessions,
+            confidence=pattern.confidence,
+            first_seen_at=timestamp(history.at[pattern.occurrences[0][0]]),
+            last_seen_at=timestamp(history.at[pattern.occurrences[-1][-1]]),
+        )
+
+
+class Idea(Finding):
+    wording: str
+    plan: Plan
+
+
+def present(finding: Finding, vocabulary: Vocabulary, names: Mapping[str, str]) -> Idea:
+    wording = describe_routine(finding.steps, vocabulary, names)
+    sessions = "one session" if finding.sessions == 1 else f"{finding.sessions} sessions"
+    rationale = f"You did this {finding.occurrences} times in {sessions}."
+    plan = plan_for(finding.id, finding.steps, rationale, vocabulary, names)
+    return Idea(**dict(finding), wording=wording, plan=plan)

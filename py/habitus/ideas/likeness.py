@@ -1,0 +1,55 @@
+"""When two routines are so alike that a user would call them the same suggestion."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from habitus.routine import Step
+from habitus.storage.fingerprint import Fingerprint
+
+
+class Mark(NamedTuple):
+    """A step as keyed hashes: a dismissal outlives the log, and must not reveal what was in it."""
+
+    intent: str
+    params: list[str]
+
+
+def marks(steps: Sequence[Step], fingerprint: Fingerprint) -> list[Mark]:
+    return [
+        Mark(
+            fingerprint(step.intent),
+            sorted(fingerprint(f"{key}={value}") for key, value in step.params.items()),
+        )
+        for step in steps
+    ]
+
+
+def near_duplicates(one: Sequence[Mark], other: Sequence[Mark]) -> bool:
+    """True of a fragment, an extension, a rotation, and a routine with one step or one value changed."""
+    short, long = sorted((list(one), list(other)), key=len)
+    shared = max(_shared_steps(short[turn:] + short[:turn], long) for turn in range(len(short)))
+    if shared == len(short):
+        return shared >= 3 or len(long) <= 4
+    if [mark.intent for mark in short] == [mark.intent for mark in long] and shared == len(long) - 1 >= 2:
+        return True
+    return shared >= 3 and shared >= 0.75 * len(long)
+
+
+def is_part_of(part: Sequence[Mark], whole: Sequence[Mark]) -> bool:
+    return _shared_steps(part, whole) == len(part)
+
+
+def _alike(one: Mark, other: Mark) -> bool:
+    """A slot is alike to each of its values."""
+    first, second = set(one.params), set(other.params)
+    return one.intent == other.intent and (first <= second or second <= first)
+
+
+def _shared_steps(one: Sequence[Mark], other: Sequence[Mark]) -> int:
+    """The length of the longest common subsequence."""
+    row = [0] * (len(other) + 1)
+    for mark in one:
+        above, row = row, [0]
+        for index, candidate in enumerate(other):
+            row.append(above[index] + 1 if _alike(mark, candidate) else max(row[-1], above[index + 1]))
+    return row[-1]
