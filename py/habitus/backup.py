@@ -1,1 +1,68 @@
-"""The `backup`."""
+"""Everything that is stored, as a whole: backing it up, restoring it and deleting it."""
+
+from typing import Literal
+
+from habitus.context import Context
+from habitus.errors import InputError
+from habitus.gzipped import read_gzipped_json, write_gzipped_json
+from habitus.jsonfile import validate
+from habitus.settings import SETTINGS_KEY, Settings, read_settings
+from habitus.storage.database import Transaction
+from habitus.storage.migrations import MIGRATIONS, migrate
+from habitus.values import Binary, Value, exposed
+
+MAX_UNPACKED = 512 * 2**20
+
+# A profile that holds only these has nothing of the user's to lose.
+_BOOKKEEPING = ("format", "device/", "log/head", "derived/", SETTINGS_KEY)
+
+
+class _Backup(Value):
+    format: Literal["habitus-backup"]
+    version: Literal[1]
+    texts: dict[str, str]
+    binaries: dict[str, Binary]
+
+
+class DataService:
+    def __init__(self, context: Context) -> None:
+        self._db = context.db
+
+    @exposed
+    async def backup(self) -> Binary:
+        records = await self._db.transact(lambda tx: tx.scan(""))
+        backup = _Backup(
+            format="habitus-backup",
+            version=1,
+            texts={record.key: record.value for record in records if isinstance(record.value, str)},
+            binaries={record.key: record.value for record in records if isinstance(record.value, bytes)},
+        )
+        return write_gzipped_json(backup.model_dump(mode="json"))
+
+    @exposed
+    async def restore(self, file: Binary, replace: bool = False) -> None:
+        """Makes the backup the whole of what is stored. Over existing data, that takes `replace`."""
+        try:
+            backup = validate(_Backup, read_gzipped_json(file, MAX_UNPACKED), "a Habitus backup")
+        except InputError as error:
+            raise InputError(f"The backup was not restored: {error}.") from None
+        contents = migrate({**backup.texts, **backup.binaries}, MIGRATIONS)
+
+        async def work(tx: Transaction) -> None:
+            if not replace and not all(record.key.startswith(_BOOKKEEPING) for record in await tx.scan("")):
+                raise InputError("The backup was not restored: it would replace data that is stored here.")
+            tx.clear("")
+            tx.writes.update(contents)
+
+        await self._db.transact(work)
+
+    @exposed
+    async def delete_everything(self) -> None:
+        """Leaves the store empty, except that logging which was switched off stays off."""
+
+        async def work(tx: Transaction) -> None:
+            tx.clear("")
+            if not (await read_settings(tx)).logging:
+                tx.put(SETTINGS_KEY, Settings(logging=False))
+
+        await self._db.transact(work)

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from habitus.backup import DataService
 from habitus.context import Context
 from habitus.ideas.service import IdeasService
 from habitus.ifclite.vocabulary import default_vocabulary
@@ -18,6 +19,7 @@ from habitus.review.audit import AuditService
 from habitus.settings import SettingsService
 from habitus.storage.database import Database
 from habitus.storage.memory import MemoryStore
+from habitus.values import exposed
 from habitus.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -75,6 +77,7 @@ class Engine:
         self.log = LogService(self._context)
         self.ideas = IdeasService(self._context, self.log)
         self.audit = AuditService(self._context)
+        self.data = DataService(self._context)
 
     @cached_property
     def model(self) -> ModelService:
@@ -112,6 +115,7 @@ class Engine:
 
         return DesignService(self._context)
 
+    @exposed
     async def idle(self) -> None:
         """The background work, for when the user pauses."""
         await self.log.prune()

@@ -10,7 +10,7 @@ from habitus.errors import InputError, explain
 from habitus.storage.database import Transaction
 from habitus.values import Value, exposed
 
-_KEY = "settings"
+SETTINGS_KEY = "settings"
 
 
 class Settings(Value):
@@ -25,7 +25,7 @@ class Settings(Value):
 
 
 async def read_settings(tx: Transaction) -> Settings:
-    record = await tx.read(_KEY)
+    record = await tx.read(SETTINGS_KEY)
     if record is None:
         return Settings()
     # A damaged record may have said "off", and consent is never assumed.
@@ -49,7 +49,7 @@ class SettingsService:
                 settings = Settings.model_validate(merged, extra="forbid", strict=True)
             except ValidationError as error:
                 raise InputError(f"The setting was not changed: {explain(error)}") from None
-            tx.put(_KEY, settings)
+            tx.put(SETTINGS_KEY, settings)
             return settings
 
         return await self._db.transact(work)

@@ -81,10 +81,14 @@ class Database:
             tx = Transaction(self._store, self._warn)
             # Every transaction reads the format, so a tab left open never writes over a newer release's data.
             mark = await tx.read(FORMAT_KEY)
-            if not mark or mark.value != current_format(self._migrations):
+            current = current_format(self._migrations)
+            if mark and mark.value != current:
                 await self._upgrade()
                 continue
             result = await work(tx)
+            # The mark comes with the first write, so that reading leaves an empty store empty.
+            if any(value is not None for value in tx.writes.values()) and (not mark or "" in tx.cleared):
+                tx.writes.setdefault(FORMAT_KEY, current)
             if not (tx.writes or tx.cleared) or await self._store.commit(tx.writes, tx.expect, tx.cleared):
                 return result
             await asyncio.sleep(random.uniform(0, 0.005 * attempt))
@@ -105,7 +109,6 @@ class Database:
     async def _upgrade(self) -> None:
         tx = Transaction(self._store, self._warn)
         before = {record.key: record.value for record in await tx.scan("")}
-        tx.expect.setdefault(FORMAT_KEY, None)
         after = migrate(before, self._migrations)
         changed = {key: after.get(key) for key in before | after if after.get(key) != before.get(key)}
         await self._store.commit(changed, tx.expect)

@@ -1,0 +1,74 @@
+"""Turns the page's calls, which are JSON text, into calls of the engine's exposed methods."""
+
+import inspect
+import json
+import traceback
+from collections.abc import Awaitable, Callable
+from functools import cache
+from typing import Any, NamedTuple, get_type_hints
+
+from pydantic import TypeAdapter, ValidationError, create_model
+from pydantic.alias_generators import to_camel
+
+from habitus.engine import PACKS, Engine
+from habitus.errors import HabitusError, InputError, explain
+from habitus.values import Value
+
+
+class Signature(NamedTuple):
+    arguments: type[Value]
+    result: TypeAdapter[Any]
+
+
+@cache
+def exposed_methods(service: type) -> dict[str, Callable[..., Any]]:
+    """By the names that the page knows them by."""
+    members = inspect.getmembers(service, lambda member: getattr(member, "exposed", False) is True)
+    return {to_camel(name.rstrip("_")): method for name, method in members}
+
+
+@cache
+def signature(method: Callable[..., Any]) -> Signature:
+    hints = get_type_hints(method, include_extras=True)
+    fields: dict[str, Any] = {
+        name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
+        for name, parameter in list(inspect.signature(method).parameters.items())[1:]
+    }
+    title = "".join(
+        part.title() for part in method.__qualname__.replace("Service", "").replace("_", ".").split(".")
+    )
+    return Signature(
+        create_model(f"{title}Arguments", __base__=Value, **fields), TypeAdapter(hints["return"])
+    )
+
+
+def failure(error: Exception) -> str:
+    """An error as the page receives it."""
+    if not isinstance(error, HabitusError):
+        # The place of a fault helps its fixer. Its message could hold the user's text.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        error = HabitusError(
+            f"Habitus met a fault of its own: {type(error).__name__} at {frame.filename}:{frame.lineno}."
+        )
+    return json.dumps({"error": {"code": error.code, "message": str(error)}})
+
+
+async def dispatch(engine: Engine, load: Callable[[str], Awaitable[None]], name: str, arguments: str) -> str:
+    """Answers {"result": ...} or {"error": {"code", "message"}}."""
+    try:
+        service_name, _, method_name = name.partition(".")
+        if service_name in PACKS:
+            await load(PACKS[service_name])
+        service: Any = engine if service_name == "engine" else getattr(engine, service_name, None)
+        method = exposed_methods(service.__class__).get(method_name)
+        if method is None:
+            raise InputError(f"There is no method {name}.")
+        shapes = signature(method)
+        try:
+            given = shapes.arguments.model_validate_json(arguments)
+        except ValidationError as error:
+            raise InputError(f"{name} was given a wrong argument: {explain(error)}") from None
+        result = await method(service, **dict(given))
+        return f'{{"result":{shapes.result.dump_json(result, exclude_none=True).decode()}}}'
+    except Exception as error:
+        return failure(error)

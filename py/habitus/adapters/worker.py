@@ -1,0 +1,85 @@
+"""The engine in a Pyodide worker. `facilities` is what worker/main.ts provides."""
+
+import json
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any
+
+from pyodide.ffi import JsException, to_js
+
+from habitus.adapters.bridge import dispatch
+from habitus.engine import Engine
+from habitus.errors import HabitusError, InputError, StorageError
+from habitus.jsonfile import validate
+from habitus.ports.store import Record
+from habitus.vocabulary import Vocabulary
+
+
+class IndexedDbStore:
+    """Each transaction is whole on the JavaScript side, since none survives a Python `await`."""
+
+    def __init__(self, store: Any) -> None:
+        self._store = store
+
+    async def read(self, key: str) -> Record | None:
+        row = await _stored(self._store.read(key))
+        return _record(row) if row else None
+
+    async def scan(self, prefix: str) -> list[Record]:
+        return [_record(row) for row in await _stored(self._store.scan(prefix))]
+
+    async def commit(
+        self,
+        writes: Mapping[str, str | bytes | None],
+        expect: Mapping[str, str | None],
+        clear: Sequence[str] = (),
+    ) -> bool:
+        change = to_js([list(writes.items()), list(expect.items()), list(clear)], create_pyproxies=False)
+        return bool(await _stored(self._store.commit(*change)))
+
+
+async def _stored(promise: Awaitable[Any]) -> Any:
+    try:
+        return await promise
+    except JsException as error:
+        raise StorageError(error.message) from None
+
+
+def _record(row: Any) -> Record:
+    key, value, revision = row
+    return Record(key, value if isinstance(value, str) else value.to_bytes(), revision)
+
+
+class PageHost:
+    def __init__(self, facilities: Any) -> None:
+        self._facilities = facilities
+
+    async def call(self, name: str, payload: Any = None) -> Any:
+        try:
+            return json.loads(await self._facilities.ask(name, json.dumps(payload)))
+        except JsException as error:
+            raise HabitusError(error.message) from None
+
+    def emit(self, event: str, detail: Any = None) -> None:
+        self._facilities.emit(event, json.dumps(detail))
+
+    def warn(self, message: str) -> None:
+        self._facilities.warn(message)
+
+
+def start(facilities: Any, vocabulary_json: str) -> Callable[[str, str], Awaitable[str]] | str:
+    """The function that answers the page's calls, or else why the vocabulary is wrong."""
+
+    async def load(pack: str) -> None:
+        try:
+            await facilities.load(pack)
+        except JsException as error:
+            raise HabitusError(error.message) from None
+
+    try:
+        vocabulary = validate(Vocabulary, json.loads(vocabulary_json), "valid") if vocabulary_json else None
+    except InputError as error:
+        return f"The vocabulary was refused: {error}."
+    engine = Engine(
+        IndexedDbStore(facilities.store), vocabulary=vocabulary, host=PageHost(facilities), load=load
+    )
+    return lambda name, arguments: dispatch(engine, load, name, arguments)
