@@ -1,0 +1,44 @@
+"""Bundles and copies what web/build/bundles describes."""
+
+import json
+import shutil
+import subprocess
+from typing import Any
+
+from folders import ROOT, SITE, program
+
+# These libraries also run under Node, on branches that a browser never takes.
+_NODE_ONLY = ("node:*", "fs", "path", "url", "module", "crypto", "ws", "worker_threads")
+
+
+def build_bundles(runtime: dict[str, Any]) -> None:
+    described = [json.loads(path.read_bytes()) for path in sorted(ROOT.glob("web/build/bundles/*.json"))]
+    modules, scripts, copies = (
+        {target: source for each in described for target, source in each.get(kind, {}).items()}
+        for kind in ("modules", "scripts", "copy")
+    )
+    defined = f"--define:RUNTIME={json.dumps(runtime)}"
+    # A host copies only habitus/, so nothing in it may share a chunk with the pages outside.
+    for chunks, inside in (("habitus/chunks", True), ("chunks", False)):
+        entries = {
+            target: source for target, source in modules.items() if target.startswith("habitus/") == inside
+        }
+        _esbuild(entries, "--format=esm", "--splitting", f"--chunk-names={chunks}/[name]-[hash]", defined)
+    _esbuild(scripts, "--format=iife", "--log-override:empty-import-meta=silent", defined)
+    for target, source in copies.items():
+        (SITE / target).parent.mkdir(parents=True, exist_ok=True)
+        copy = shutil.copytree if (ROOT / source).is_dir() else shutil.copyfile
+        copy(ROOT / source, SITE / target)
+
+
+def _esbuild(entries: dict[str, str], *options: str) -> None:
+    if not entries:
+        return
+    command = [
+        *(program("npx"), "--no", "--", "esbuild"),
+        *(f"{target.rpartition('.')[0]}={source}" for target, source in entries.items()),
+        *("--bundle", "--minify", "--target=es2022", "--log-level=warning", f"--outdir={SITE}"),
+        *(f"--external:{name}" for name in _NODE_ONLY),
+        *options,
+    ]
+    subprocess.run(command, cwd=ROOT, check=True)

@@ -1,0 +1,95 @@
+"""Builds the Python runtime: Pyodide, and the packs that worker/packs describes, all as bytecode."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from fnmatch import fnmatch
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from folders import CACHE, NODE_MODULES, PACKAGE, ROOT, RUNTIME, cached, digest, integrity, program
+
+PYODIDE = NODE_MODULES / "pyodide"
+_PLATFORM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
+_NEVER_USED = ("*__pycache__*", "*.pyi", "_pyrepl/*", "bin/*", "*.dist-info/RECORD")
+
+Files = dict[str, bytes]
+
+
+def build_runtime() -> dict[str, Any]:
+    """Writes the runtime's files, and returns their manifest (see worker/assets.ts)."""
+    packs = {path.stem: json.loads(path.read_bytes()) for path in sorted(ROOT.glob("worker/packs/*.json"))}
+    archives = {"stdlib": _standard_library()}
+    for name, pack in packs.items():
+        archives[name] = _modules(pack)
+        archives[f"{name}-wheels"] = _wheels(pack)
+    built = _compiled({name: files for name, files in archives.items() if files})
+    for name in ("pyodide.asm.mjs", "pyodide.asm.wasm"):
+        shutil.copyfile(PYODIDE / name, RUNTIME / name)
+    names = {name: Path(shutil.copy(path, RUNTIME)).name for name, path in built.items()}
+    return {
+        "stdlib": names["stdlib"],
+        "packs": {
+            name: {
+                "files": [names[each] for each in (name, f"{name}-wheels") if each in names],
+                "needs": pack.get("needs", []),
+            }
+            for name, pack in packs.items()
+        },
+        "integrity": {path.name: integrity(path) for path in sorted(RUNTIME.iterdir())},
+        "lock": {"info": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
+    }
+
+
+def _standard_library() -> Files:
+    with zipfile.ZipFile(PYODIDE / "python_stdlib.zip") as archive:
+        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
+
+
+def _modules(pack: dict[str, Any]) -> Files:
+    roots = [root for pattern in pack.get("modules", []) for root in PACKAGE.glob(pattern)]
+    paths = [path for root in roots for path in (root, *root.rglob("*"))]
+    return _read(paths, PACKAGE.parent, pack)
+
+
+def _wheels(pack: dict[str, Any]) -> Files:
+    if not (wheels := pack.get("wheels")):
+        return {}
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
+    options = ["--no-compile", "--only-binary=:all:", "--root-user-action=ignore", *_PLATFORM, *wheels]
+    folder = cached(
+        f"wheels-{digest(*options)}",
+        lambda draft: subprocess.run([*install, *options, "-t", draft], check=True),
+    )
+    return _read(list(folder.rglob("*")), folder, pack)
+
+
+def _read(paths: list[Path], base: Path, pack: dict[str, Any]) -> Files:
+    omitted = (*_NEVER_USED, *pack.get("omit", []))
+    named = {path.relative_to(base).as_posix(): path for path in sorted(paths) if path.is_file()}
+    return {
+        name: path.read_bytes() for name, path in named.items() if not any(fnmatch(name, o) for o in omitted)
+    }
+
+
+def _compiled(archives: dict[str, Files]) -> dict[str, Path]:
+    """Only Pyodide's own Python can write its bytecode, which spares the worker most of its boot."""
+    compiler = Path(__file__).with_name("compile.mjs")
+    version = digest((PYODIDE / "package.json").read_bytes(), compiler.read_bytes())
+    names = {
+        name: f"{name}-{digest(version, *files, *files.values())}.zip" for name, files in archives.items()
+    }
+    if stale := [name for name in archives if not (CACHE / names[name]).exists()]:
+        with TemporaryDirectory() as folder:
+            for name in stale:
+                with zipfile.ZipFile(Path(folder, names[name]), "w") as archive:
+                    for path, data in archives[name].items():
+                        archive.writestr(path, data)
+            subprocess.run([program("node"), compiler, folder], check=True)
+            for name in stale:
+                cached(names[name], partial(shutil.copyfile, Path(folder, names[name])))
+    return {name: CACHE / file for name, file in names.items()}

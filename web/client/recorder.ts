@@ -1,0 +1,106 @@
+/** Holds recorded actions in memory until the worker has checked and committed them. */
+import type { Recorded } from "./protocol/log";
+
+const FLUSH_DELAY = 100;
+const RETRY_DELAY = 5_000;
+const BATCH = 2_000;
+const MAX_WAITING = 100_000;
+const MAX_PARAMS = 64;
+const MAX_TEXT = 1_000;
+
+export interface Outcome {
+  success?: boolean;
+  durationMs?: number;
+}
+
+export interface Recorder {
+  record(intent: string, params?: Record<string, unknown>, outcome?: Outcome): void;
+  flush(): Promise<void>;
+  /** Forgets the actions that wait. */
+  discard(): void;
+  unrecorded<T>(work: () => T | Promise<T>): Promise<T>;
+}
+
+type Append = (batch: { actions: Recorded[]; page: string; firstSerial: number }) => Promise<unknown>;
+
+export function createRecorder(append: Append, warn: (message: string) => void): Recorder {
+  // Numbered actions can be sent again after a crash, and still count once.
+  const page = crypto.getRandomValues(new BigUint64Array(1)).toString();
+  const waiting: Recorded[] = [];
+  let firstSerial = 0;
+  let sending: Promise<void> | undefined;
+  let scheduled = false;
+  let paused = 0;
+
+  function dropBefore(serial: number): void {
+    firstSerial += waiting.splice(0, Math.max(0, serial - firstSerial)).length;
+  }
+
+  async function sendBatch(): Promise<void> {
+    const actions = waiting.slice(0, BATCH);
+    const next = firstSerial + actions.length;
+    await append({ actions, page, firstSerial });
+    dropBefore(next);
+  }
+
+  async function flush(): Promise<void> {
+    const end = firstSerial + waiting.length;
+    while (firstSerial < end) {
+      sending ??= sendBatch().finally(() => {
+        sending = undefined;
+      });
+      await sending;
+    }
+  }
+
+  function flushIn(delay: number): void {
+    if (scheduled) return;
+    scheduled = true;
+    setTimeout(() => {
+      scheduled = false;
+      flush().catch((error) => {
+        if (error.code === "closed") return;
+        warn(`Recorded actions are waiting in memory. ${error.message}`);
+        if (error.code !== "boot" && error.code !== "newer-data") flushIn(RETRY_DELAY);
+      });
+    }, delay);
+  }
+
+  return {
+    flush,
+    discard: () => dropBefore(firstSerial + waiting.length),
+    record(intent, params, outcome) {
+      try {
+        if (paused) return;
+        if (typeof intent !== "string") return warn("An action was left out: its intent is not text.");
+        if (waiting.length >= MAX_WAITING) return warn("An action was left out: too many are waiting.");
+        const durationMs = Number.isFinite(outcome?.durationMs) ? outcome?.durationMs : undefined;
+        const success = outcome?.success !== false;
+        waiting.push({ at: Date.now(), intent, params: snapshot(params), success, durationMs });
+        flushIn(FLUSH_DELAY);
+      } catch {
+        warn("An action was left out: its parameters could not be read.");
+      }
+    },
+    async unrecorded(work) {
+      paused++;
+      try {
+        return await work();
+      } finally {
+        paused--;
+      }
+    },
+  };
+}
+
+/** A copy that is always cheap JSON. What no parameter may hold becomes a list, which the worker refuses. */
+function snapshot(params: unknown): Record<string, unknown> {
+  if (typeof params !== "object" || params === null) return {};
+  const entries = Object.entries(params).slice(0, MAX_PARAMS);
+  return Object.fromEntries(
+    entries.map(([name, value]) => {
+      const fits = typeof value === "string" ? value.length <= MAX_TEXT : Number.isFinite(value);
+      return [name.toWellFormed(), fits || typeof value === "boolean" || value == null ? value : []];
+    }),
+  );
+}
