@@ -1,0 +1,4 @@
+/** The components of the log and of ideas. */
+import "./indicator";
+import "./list";
+import "./settings";

@@ -1,0 +1,121 @@
+/** <habitus-ideas>: the ideas on show, and the three answers to each. */
+import { css, html, nothing } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import type { Habitus, Idea } from "../../client";
+import type { DoneStep } from "../../client/protocol/ideas";
+import { define, HabitusElement } from "../shared/element";
+import { theme } from "../shared/theme";
+import { count, dateAndTime } from "../shared/words";
+import { planCard } from "./plan-card";
+
+export const IDEA_EVENTS = ["change:derived", "change:ideas", "change:known-tools", "change:settings"];
+
+const DAY = 86_400_000;
+const PAGE = 20;
+
+class HabitusIdeas extends HabitusElement {
+  static override properties = { planned: { state: true } };
+  static override styles = [
+    theme,
+    css`
+      .routine { font-size: 1.05em; font-weight: 600; }
+      details ol { margin: 6px 0; padding: 0; list-style: none; color: var(--muted); font-size: 0.92em; }
+      details li { padding: 3px 0; border-top: 1px solid var(--border); }
+      time { display: block; color: var(--text); }
+      .plan { padding: 10px; border-radius: var(--radius); background: var(--raised); }
+      .plan dt { color: var(--muted); font-size: 0.86em; }
+      .plan dd + dt { margin-top: 6px; }
+    `,
+  ];
+
+  protected override watches = IDEA_EVENTS;
+  protected planned = "";
+  #ideas: Idea[] = [];
+  #logging = true;
+  #opened = new Map<string, { shown: number; occurrences?: DoneStep[][] }>();
+
+  protected override async load(habitus: Habitus): Promise<void> {
+    this.#logging = (await habitus.settings.get()).logging;
+    for (const [id, opened] of this.#opened) opened.occurrences = await habitus.ideas.occurrences(id);
+    this.#ideas = await habitus.ideas.list();
+  }
+
+  override render() {
+    const empty = this.#logging
+      ? "No ideas yet. When you have repeated a routine a few times, it will appear here."
+      : "Logging is off, so there are no ideas.";
+    return html`<div class="stack">
+      ${this.renderStatus()}
+      ${this.loaded && !this.#ideas.length ? html`<p class="empty">${empty}</p>` : nothing}
+      <ul class="stack" aria-label="Ideas" ?hidden=${!this.#ideas.length}>
+        ${repeat(
+          this.#ideas,
+          (idea) => idea.id,
+          (idea) => this.#idea(idea),
+        )}
+      </ul>
+    </div>`;
+  }
+
+  #idea(idea: Idea) {
+    const days = Math.max(1, Math.ceil((Date.now() - Date.parse(idea.firstSeenAt)) / DAY));
+    const share = idea.confidence
+      ? ` The second step followed ${Math.round(idea.confidence * 100)}% of the time.`
+      : "";
+    const snooze = () =>
+      this.attempt((habitus) => habitus.ideas.snooze(idea.id).then(() => "Hidden for two weeks."));
+    const dismiss = () =>
+      this.attempt((habitus) =>
+        habitus.ideas.dismiss(idea.id).then(() => "Dismissed. You can undo that in settings."),
+      );
+    return html`<li class="card stack" part="idea">
+      <div>
+        <p class="muted">Make this a one-click tool?</p>
+        <p class="routine" id="routine-${idea.id}">${idea.wording}</p>
+      </div>
+      <details @toggle=${(event: ToggleEvent) => this.#toggled(idea.id, event.newState === "open")}>
+        <summary>${`Seen ${idea.occurrences} times in the last ${days === 1 ? "day" : `${days} days`}.${share}`}</summary>
+        ${this.#occurrences(idea.id)}
+      </details>
+      ${this.planned === idea.id ? planCard(idea.plan) : nothing}
+      <div class="row" role="group" aria-labelledby="routine-${idea.id}">
+        <button class="primary" @click=${() => this.#author(idea)}>Author it</button>
+        <button @click=${snooze}>Not now</button>
+        <button class="quiet" @click=${dismiss}>Don't suggest this again</button>
+      </div>
+    </li>`;
+  }
+
+  #occurrences(id: string) {
+    const opened = this.#opened.get(id);
+    if (!opened?.occurrences) return opened ? html`<p class="muted">Looking…</p>` : nothing;
+    const rest = opened.occurrences.length - opened.shown;
+    const showMore = () => {
+      opened.shown += 5 * PAGE;
+      this.requestUpdate();
+    };
+    return html`
+      <ol aria-label="Occurrences">
+        ${opened.occurrences.slice(0, opened.shown).map((steps) => {
+          const began = steps[0]?.ts ?? "";
+          const words = steps.map((step) => step.wording).join(" → ");
+          return html`<li><time datetime=${began}>${dateAndTime(began)}</time>${words}</li>`;
+        })}
+      </ol>
+      ${rest > 0 ? html`<button class="quiet" @click=${showMore}>${count(rest, "more", "more")}</button>` : nothing}`;
+  }
+
+  #toggled(id: string, open: boolean): void {
+    if (open) this.#opened.set(id, { shown: PAGE });
+    else this.#opened.delete(id);
+    this.requestUpdate();
+    if (open) this.reload();
+  }
+
+  #author(idea: Idea): void {
+    this.planned = idea.id;
+    this.announce("habitus-author", { idea, plan: idea.plan });
+  }
+}
+
+define("habitus-ideas", HabitusIdeas);

@@ -1,0 +1,142 @@
+/** <habitus-settings>: the switch, the thresholds, and the user's control of their data. */
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import type { Habitus, Settings } from "../../client";
+import type { Dismissal } from "../../client/protocol/ideas";
+import type { LogStatus } from "../../client/protocol/log";
+import { define, HabitusElement } from "../shared/element";
+import { download, naming, pickFile, today } from "../shared/files";
+import { theme } from "../shared/theme";
+import { count, dateAndTime } from "../shared/words";
+import { privacyStatement } from "./privacy";
+import "./stored-data";
+
+type Limit = Exclude<keyof Settings, "logging">;
+
+const MEGABYTE = 1_000_000;
+
+class HabitusSettings extends HabitusElement {
+  static override styles = [
+    theme,
+    css`
+      section + section { margin-top: 4px; padding-top: 14px; border-top: 1px solid var(--border); }
+      .limit, .dismissal { display: flex; gap: 12px; align-items: center; justify-content: space-between; }
+      .limit input { flex: none; width: 7em; }
+      .dismissal button { flex: none; }
+      /* The answer to a button far down must be in view. */
+      [role="status"]:not(.unseen), [role="alert"] { position: sticky; top: 0; padding: 6px 10px; border-radius: var(--radius); background: var(--raised); }
+    `,
+  ];
+
+  protected override watches = ["change:settings", "change:log", "change:ideas"];
+  #settings?: Settings;
+  #status: LogStatus = { entries: 0, sizeBytes: 0 };
+  #dismissed: Dismissal[] = [];
+
+  protected override async load(habitus: Habitus): Promise<void> {
+    [this.#settings, this.#status, this.#dismissed] = await Promise.all([
+      habitus.settings.get(),
+      habitus.log.status(),
+      habitus.ideas.dismissed(),
+    ]);
+  }
+
+  override render() {
+    return html`<div class="stack">
+      ${this.renderStatus()} ${this.#settings ? this.#form(this.#settings) : nothing}
+    </div>`;
+  }
+
+  #form(settings: Settings) {
+    const size = count(Math.ceil(this.#status.sizeBytes / 1000), "kB", "kB");
+    const switched = (event: Event) => this.#change({ logging: (event.target as HTMLInputElement).checked });
+    return html`
+      <section class="stack">
+        <label class="row">
+          <input type="checkbox" role="switch" .checked=${live(this.#saving ?? settings.logging)} @change=${switched} />
+          <strong>Log my actions on this device</strong>
+        </label>
+        ${privacyStatement(settings)}
+      </section>
+      <section class="stack">
+        <h3>Ideas</h3>
+        ${this.#limit(settings, "minOccurrences", "Times I must repeat a routine", 2)}
+        ${this.#limit(settings, "minSessions", "Sessions it must span", 1)}
+        ${this.#limit(settings, "maxSteps", "Most steps in an idea", 2)}
+        <div class="row"><button ?disabled=${!settings.logging} @click=${this.#mine}>Mine now</button></div>
+        ${this.#dismissed.length ? html`<h4>Dismissed</h4><ul class="stack">${this.#dismissed.map(this.#dismissal)}</ul>` : nothing}
+      </section>
+      <section class="stack">
+        <h3>Action log</h3>
+        <p class="muted">${count(this.#status.entries, "action")}, ${size}. The oldest go first.</p>
+        ${this.#limit(settings, "maxAgeDays", "Days to keep", 1)}
+        ${this.#limit(settings, "maxEntries", "Actions to keep", 1)}
+        ${this.#limit(settings, "maxBytes", "Megabytes to keep", 1, MEGABYTE)}
+        <div class="row">
+          <button @click=${this.#export}>Export log</button>
+          <button ?disabled=${!settings.logging} @click=${this.#import}>Import log</button>
+          <button class="danger" @click=${this.#clear}>Delete log</button>
+        </div>
+      </section>
+      <section><habitus-stored-data .habitus=${this.habitus}></habitus-stored-data></section>`;
+  }
+
+  #limit(settings: Settings, name: Limit, label: string, min: number, unit = 1) {
+    const changed = ({ target }: Event) => {
+      const input = target as HTMLInputElement;
+      if (input.reportValidity()) this.#change({ [name]: Math.round(input.valueAsNumber * unit) });
+    };
+    return html`<label class="limit">
+      ${label}
+      <input type="number" required min=${min} .value=${String(settings[name] / unit)} @change=${changed} />
+    </label>`;
+  }
+
+  #dismissal = ({ id, wording, dismissedAt }: Dismissal) => html`<li class="dismissal">
+    <span id="dismissal-${id}">${wording ?? `An idea dismissed on ${dateAndTime(dismissedAt)}`}</span>
+    <button aria-describedby="dismissal-${id}" @click=${() => this.attempt((h) => h.ideas.undismiss(id))}>Undo</button>
+  </li>`;
+
+  /** The switch's new position, until it is stored. */
+  #saving?: boolean;
+
+  /** Unlike the buttons, a change is never skipped while something else is under way. */
+  async #change(changes: Partial<Settings>): Promise<void> {
+    this.#saving = changes.logging;
+    this.error = "";
+    await this.habitus?.settings.update(changes).catch((error: Error) => {
+      this.error = error.message;
+    });
+    await this.reload();
+    this.#saving = undefined;
+    this.requestUpdate();
+  }
+
+  #mine(): void {
+    this.attempt(async (habitus) => `Found ${count((await habitus.ideas.mine()).length, "idea")}.`);
+  }
+
+  #export(): void {
+    this.attempt(async (habitus) => download(`action-log-${today()}.json`, await habitus.log.export()));
+  }
+
+  async #import(): Promise<void> {
+    const file = await pickFile(".json,.jsonl,application/json");
+    if (!file) return;
+    this.attempt(async (habitus) => {
+      const { added, duplicates, unknown, outsideLimits } = await naming(file, habitus.log.import(file));
+      return [
+        `Added ${count(added, "action")}.`,
+        duplicates ? `Already there: ${duplicates}.` : "",
+        unknown ? `Not known to this app: ${unknown}.` : "",
+        outsideLimits ? `Too old or over the limits: ${outsideLimits}.` : "",
+      ].join(" ");
+    });
+  }
+
+  #clear(): void {
+    this.attempt((habitus) => habitus.log.clear().then(() => "The log and its ideas were deleted."));
+  }
+}
+
+define("habitus-settings", HabitusSettings);

@@ -1,0 +1,138 @@
+/** The base of the components that show a client's data. */
+import {
+  type CSSResultGroup,
+  html,
+  LitElement,
+  nothing,
+  type PropertyDeclarations,
+  type PropertyValues,
+} from "lit";
+import type { Habitus } from "../../client";
+import { messageOf } from "../../client/errors";
+import { theme } from "./theme";
+
+export abstract class HabitusElement extends LitElement {
+  static override styles: CSSResultGroup = theme;
+  static override properties: PropertyDeclarations = {
+    habitus: { attribute: false },
+    loaded: { state: true },
+    busy: { state: true },
+    error: { state: true },
+    notice: { state: true },
+  };
+
+  /** The client, from `createHabitus`. */
+  habitus?: Habitus;
+  /** The client's events after which `load` runs again, such as "change:settings". */
+  protected watches: string[] = [];
+  protected loaded = false;
+  protected busy = false;
+  protected error = "";
+  protected notice = "";
+  #stops: (() => void)[] = [];
+  #loading?: Promise<void>;
+  #stale = false;
+  #loadFailed = false;
+
+  /** Fetches what the element shows. It never runs twice at once. */
+  protected abstract load(habitus: Habitus): Promise<void>;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    if (this.hasUpdated) this.#follow();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#unfollow();
+  }
+
+  protected override update(changed: PropertyValues): void {
+    if (changed.has("habitus")) this.#follow();
+    super.update(changed);
+  }
+
+  protected reload(): Promise<void> {
+    this.#stale = true;
+    this.#loading ??= this.#loadWhileStale().finally(() => {
+      this.#loading = undefined;
+    });
+    return this.#loading;
+  }
+
+  /** Does what the user asked for, one thing at a time. Text that `work` returns is shown as a notice. */
+  protected async attempt(work: (habitus: Habitus) => Promise<unknown>): Promise<void> {
+    if (!this.habitus || this.busy) return;
+    this.busy = true;
+    this.error = this.notice = "";
+    try {
+      const result = await work(this.habitus);
+      if (typeof result === "string") this.notice = result;
+    } catch (error) {
+      this.error = messageOf(error);
+    }
+    await this.reload();
+    this.busy = false;
+    await this.updateComplete;
+    this.#keepFocus();
+  }
+
+  protected announce(event: string, detail?: unknown): boolean {
+    return this.dispatchEvent(
+      new CustomEvent(event, { detail, bubbles: true, composed: true, cancelable: true }),
+    );
+  }
+
+  /** The error, the notice, or that the element is still loading. */
+  protected renderStatus() {
+    const text = this.loaded || this.error ? this.notice : "Starting…";
+    return html`
+      <p role="status" class=${text ? "muted" : "unseen"}>${text}</p>
+      ${this.error ? html`<p role="alert" class="bad">${this.error}</p>` : nothing}`;
+  }
+
+  async #loadWhileStale(): Promise<void> {
+    while (this.#stale && this.habitus) {
+      this.#stale = false;
+      try {
+        await this.load(this.habitus);
+        this.loaded = true;
+        if (this.#loadFailed) this.error = "";
+        this.#loadFailed = false;
+      } catch (error) {
+        this.error = messageOf(error);
+        this.#loadFailed = true;
+      }
+      this.requestUpdate();
+    }
+  }
+
+  /** The button that was pressed may be gone, and a keyboard user must not be sent back to the top. */
+  #keepFocus(): void {
+    if (document.activeElement !== document.body) return;
+    this.tabIndex = -1;
+    this.style.outline = "none";
+    this.focus({ preventScroll: true });
+    // While it has a negative index, Tab would skip everything inside the element.
+    const restore = () => this.removeAttribute("tabindex");
+    this.addEventListener("blur", restore, { once: true });
+    this.addEventListener("keydown", () => this.setAttribute("tabindex", "0"), { once: true });
+  }
+
+  #follow(): void {
+    this.#unfollow();
+    const { habitus } = this;
+    if (!habitus) return;
+    this.#stops = this.watches.map((event) => habitus.on(event, () => this.reload()));
+    this.reload();
+  }
+
+  #unfollow(): void {
+    for (const stop of this.#stops.splice(0)) stop();
+  }
+}
+
+/** Defines an element, unless another copy of this module already has. */
+export function define(tag: string, element: CustomElementConstructor): void {
+  if (!customElements.get(tag)) customElements.define(tag, element);
+}
