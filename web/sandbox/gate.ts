@@ -10,6 +10,7 @@ import {
   ROOT,
   type Send,
   snapshot,
+  WAIT_FOR,
   type Wire,
 } from "./wire";
 
@@ -83,7 +84,7 @@ export class Gate {
 
   private call(id: number, key: string | undefined, args: Wire[] | undefined, text: string): string {
     const { methods, values } = this.members;
-    if (id === ROOT && !(args ? [PERFORM, ...methods] : values).includes(key as string)) {
+    if (id === ROOT && !(args ? [PERFORM, WAIT_FOR, ...methods] : values).includes(key as string)) {
       throw new TypeError(`The SDK has no ${key}`);
     }
     const owner = id === ROOT ? [] : [`${this.origins.get(id) ?? "result"}()`];

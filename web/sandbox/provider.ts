@@ -1,13 +1,17 @@
 /** The SDK's end of the link. It runs on the page for a live SDK, and in a QuickJS of its own for tests. */
 
 import { Link } from "./link";
-import { isRecord, type Members, PERFORM, type Send } from "./wire";
+import { isRecord, type Members, PERFORM, type Send, WAIT_FOR } from "./wire";
 
-export type Perform = (intent: string, params: Record<string, unknown>) => unknown;
+/** Who does a step that the SDK cannot: the host, or the user. */
+export type Helpers = Record<
+  typeof PERFORM | typeof WAIT_FOR,
+  (intent: string, params: Record<string, unknown>) => unknown
+>;
 
-export function provide(sdk: object, perform: Perform, send: Send): Link {
+export function provide(sdk: object, helpers: Helpers, send: Send): Link {
   return new Link(send, (path, args) => {
-    if (path === PERFORM) return perform(args?.[0] as string, (args?.[1] ?? {}) as Record<string, unknown>);
+    if (path === PERFORM || path === WAIT_FOR) return helpers[path](String(args?.[0]), Object(args?.[1]));
     const { owner, member } = lookUp(sdk, path);
     return args ? Reflect.apply(member as () => unknown, owner, args) : member;
   });

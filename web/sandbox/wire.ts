@@ -5,6 +5,7 @@ export type Wire = null | boolean | number | string | Wire[] | { [key: string]: 
 /** The handle of the SDK itself. Its members are named by dotted path. */
 export const ROOT = 0;
 export const PERFORM = "perform";
+export const WAIT_FOR = "waitFor";
 export const MAX_DEPTH = 64;
 
 export type Message =

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from habitus.values import Value
 
+ID = r"[a-z0-9]+([._-][a-z0-9]+)*"
 _NAME = r"[A-Za-z_][A-Za-z0-9_-]*"
 _SEGMENT = rf"(?:{_NAME}\*?|\*)"
 
@@ -21,7 +22,7 @@ def _like(pattern: str, wanted: str) -> AfterValidator:
 
 
 Filled = Annotated[str, _like(r"\s*\S.*", "more than blank")]
-Id = Annotated[str, _like(r"[a-z0-9]+([._-][a-z0-9]+)*", "runs of a-z and 0-9 joined by . _ or -")]
+Id = Annotated[str, _like(ID, "runs of a-z and 0-9 joined by . _ or -")]
 Semver = Annotated[
     str,
     _like(r"([0-9]{1,15}\.){2}[0-9]{1,15}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?", "a version such as 1.0.0"),
@@ -62,10 +63,21 @@ class Entry(_Part):
     triggers: dict[str, Path] = Field(default_factory=dict)
 
 
+class Input(_Part):
+    """Ours: what a command asks for before it runs. IFClite ignores it."""
+
+    name: str
+    label: str
+    values: Annotated[list[str | bool], Field(min_length=1)]
+    open: bool = False
+    """Whether the user may type another value."""
+
+
 class Command(_Part):
     id: Filled
     title: Filled
     description: str | None = None
+    inputs: list[Input] = Field(default_factory=list)
 
 
 class Placement(_Part):

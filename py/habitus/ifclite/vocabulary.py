@@ -8,11 +8,14 @@ _LABEL = {"kind": "label"}
 _COUNT = {"kind": "count"}
 _FILTER = {"kind": "filter"}
 _FORMATS = ("csv", "json", "ifc", "ifcx", "xlsx", "pdf", "bcf", "glb")
+_EVERYTHING = {"$call": "query.all"}
 
 _STEPS: dict[str, dict[str, object]] = {
     "model.load": {
         "wording": "load model",
         "manual": True,
+        "doneWhen": "model.loaded",
+        "trigger": "onModelLoad",
         "capability": "model.read",
         "params": {"schema": _LABEL, "entityCount": _COUNT, "sizeBytes": _COUNT},
     },
@@ -20,6 +23,7 @@ _STEPS: dict[str, dict[str, object]] = {
         "wording": "run[ {type}] query[ where {filter}]",
         "capability": "model.read",
         "params": {"type": _LABEL, "filter": _FILTER, "resultCount": _COUNT},
+        "call": "query.byType",
     },
     "lens.apply": {"wording": "apply[ {id}] lens", "capability": "viewer.colorize", "params": {"id": _LABEL}},
     "lens.clear": {"wording": "clear lens", "capability": "viewer.colorize"},
@@ -31,6 +35,22 @@ _STEPS: dict[str, dict[str, object]] = {
             "filter": _FILTER,
             "entityCount": _COUNT,
         },
+        "call": [
+            {
+                "when": {"format": "csv"},
+                "method": "export.csv",
+                "args": {
+                    "entities": _EVERYTHING,
+                    "columns": ["GlobalId", "Type", "Name"],
+                    "filename": "export.csv",
+                },
+            },
+            {
+                "when": {"format": "ifc"},
+                "method": "export.ifc",
+                "args": {"entities": _EVERYTHING, "filename": "export.ifc"},
+            },
+        ],
     },
     "script.execute": {
         "wording": "run[ {templateId}] script",

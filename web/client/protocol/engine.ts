@@ -6,6 +6,18 @@ export interface Calls {
     result: null;
   };
 }
+/**
+ * An SDK call that performs an intent.
+ */
+export interface Call {
+  method: string;
+  args?: {
+    [k: string]: unknown;
+  } | null;
+  when?: {
+    [k: string]: string | boolean;
+  };
+}
 export interface Intent {
   wording: string;
   step?: boolean;
@@ -14,6 +26,9 @@ export interface Intent {
   params?: {
     [k: string]: Param;
   };
+  call?: string | Call | Call[];
+  doneWhen?: string | null;
+  trigger?: string | null;
 }
 export interface Param {
   kind: "choice" | "label" | "count" | "id" | "filter";
@@ -39,9 +54,19 @@ export interface Step {
     [k: string]: (string | boolean)[];
   };
 }
+/**
+ * How a review shows a capability.
+ */
+export interface Power {
+  wording: string;
+  risk: "low" | "medium" | "high";
+}
 export interface Vocabulary {
   intents: {
     [k: string]: Intent;
   };
   fixture?: string;
+  capabilities?: {
+    [k: string]: Power;
+  };
 }

@@ -21,8 +21,8 @@ const guest = {
     if (!createSdk) throw new Error("it declares no function createSdk");
     const sdk = createSdk(fixture);
     const members = describedMembers(sdk, [...new Set([...paths, ...constants(sdk)])]);
-    // A test has no host, so a performed step only shows in the trace.
-    return [provide(sdk, quiet, send).receive, JSON.stringify(members)];
+    // A test has no host and no user, so their steps only show in the trace.
+    return [provide(sdk, { perform: quiet, waitFor: quiet }, send).receive, JSON.stringify(members)];
   },
 };
 

@@ -1,7 +1,7 @@
 /** A tool's end of the link: builds `ctx`, calls the entry function and reports how it ended. */
 
 import { Link } from "../link";
-import { faultOf, type Members, PERFORM, ROOT, type Send } from "../wire";
+import { faultOf, type Members, PERFORM, ROOT, type Send, WAIT_FOR } from "../wire";
 import { makeRepeatable } from "./repeatable";
 
 export type ToolSetup = { members: Members; entry: string; inputs: unknown; isTest: boolean };
@@ -20,7 +20,12 @@ export function startTool(send: Send, setup: string, load: Load): [Send, string]
     makeRepeatable();
     Object.assign(globalThis, { __ifclite_test_args__: inputs ?? undefined });
   }
-  const ctx = { bim: sdkOf(members, link), inputs: inputs ?? {}, perform: link.caller(ROOT, PERFORM) };
+  const ctx = {
+    bim: sdkOf(members, link),
+    inputs: inputs ?? {},
+    perform: link.caller(ROOT, PERFORM),
+    waitFor: link.caller(ROOT, WAIT_FOR),
+  };
 
   // It starts as a job, once the host holds this end of the link.
   Promise.resolve()

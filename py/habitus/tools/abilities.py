@@ -1,0 +1,61 @@
+"""What the host gives tools to work with."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field
+
+from habitus.context import Context
+from habitus.errors import InputError
+from habitus.ifclite.stand_in import default_sdk
+from habitus.jsonfile import validate
+from habitus.sdk import Sdk, SdkDescription
+from habitus.values import Value
+
+_INERT_SDK = """function createSdk() {
+  const sdk = {};
+  for (const path of %s) {
+    const keys = path.split(".");
+    const name = keys.pop();
+    keys.reduce((owner, key) => (owner[key] ??= {}), sdk)[name] = () => {};
+  }
+  return sdk;
+}
+"""
+
+
+class _Offer(Value):
+    description: SdkDescription | None = None
+    source: str | None = None
+    fixtures: dict[str, Any] = Field(default_factory=dict)
+    changelog: str = ""
+    is_live: bool = True
+    performs: bool = True
+
+
+@dataclass(frozen=True)
+class Abilities:
+    sdk: Sdk
+    is_live: bool = True
+    """Whether there is a live SDK, besides the one for tests."""
+    performs: bool = True
+    """Whether the host has a `perform`."""
+
+
+async def abilities(context: Context) -> Abilities:
+    try:
+        offer = validate(_Offer, await context.host.call("tools.abilities") or {}, "an SDK")
+    except InputError as error:
+        raise InputError(f"The app's `sdk` option is wrong: {error}.") from None
+    if offer.description is None:
+        sdk = default_sdk().model_copy(update={"changelog": offer.changelog})
+    else:
+        sdk = Sdk(
+            description=offer.description,
+            # With no sdk.js, a dry run still shows which calls a tool makes and whether it may.
+            source=offer.source or _INERT_SDK % json.dumps(sorted(offer.description.methods)),
+            fixtures=offer.fixtures or {context.vocabulary.fixture: {}},
+            changelog=offer.changelog,
+        )
+    return Abilities(sdk, offer.is_live, offer.performs)

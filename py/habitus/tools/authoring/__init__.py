@@ -1,0 +1,1 @@
+"""Writes tools: from a routine with no model, or from words with one."""

@@ -1,0 +1,35 @@
+"""A bundle on its way to being installed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from habitus.ifclite.bundle import Bundle
+from habitus.routine import Step
+from habitus.tools.records import Origin
+
+
+@dataclass(frozen=True)
+class Draft:
+    bundle: Bundle
+    data: bytes
+    """The packed bundle. An imported one keeps its own bytes, and with them its hash and signature."""
+    origin: Origin
+    replaces: str | None = None
+    """The bundle hash of the installed version that the review compared it with."""
+    routine: Sequence[Step] = ()
+    generated: Bundle | None = None
+    """What Habitus had written, if the user has since edited it."""
+
+
+def with_unused_version(bundle: Bundle, used: Iterable[str]) -> Bundle:
+    """Raises the patch number past the versions used, unless the bundle's own is already higher."""
+    highest = max(map(_numbers, used), default=None)
+    if highest is None or _numbers(bundle.manifest.version) > highest:
+        return bundle
+    major, minor, patch = highest
+    return bundle.with_manifest(version=f"{major}.{minor}.{patch + 1}")
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in re.split(r"[.+-]", version)[:3]]

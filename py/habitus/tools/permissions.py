@@ -1,0 +1,54 @@
+"""Capabilities as a review shows them: in plain words, with their risk, and against the last version."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from habitus.ifclite.powers import power_of
+from habitus.log.wording import describe_step
+from habitus.ports.sandbox import performable
+from habitus.routine import Step
+from habitus.values import Value
+from habitus.vocabulary import Power, Vocabulary
+
+_RISKS = ("high", "medium", "low")
+
+
+class Permission(Value):
+    capability: str
+    wording: str
+    risk: Literal["low", "medium", "high"]
+    change: Literal["same", "added", "removed"] = "same"
+
+
+def permissions(
+    capabilities: Sequence[str], vocabulary: Vocabulary, before: Sequence[str] | None = None
+) -> list[Permission]:
+    """What is new comes first, and then the riskiest. Any change of text counts, as in IFClite."""
+    shown = []
+    for capability in dict.fromkeys([*capabilities, *(before or [])]):
+        is_new = before is not None and capability not in before
+        change = "added" if is_new else "same" if capability in capabilities else "removed"
+        shown.append(_permission(capability, vocabulary).model_copy(update={"change": change}))
+    return sorted(shown, key=lambda each: (each.change != "added", _RISKS.index(each.risk)))
+
+
+def _permission(capability: str, vocabulary: Vocabulary) -> Permission:
+    name, _, target = capability.partition(":")
+    power = vocabulary.capabilities.get(name) or power_of(name, target) or _by_use(name, vocabulary)
+    if power is None:
+        return Permission(capability=capability, wording="Something this app does not describe", risk="high")
+    has_place = "{target}" in power.wording
+    is_unbounded = (has_place and not target) or (target == "*" and power.risk != "low")
+    named = "any" if target in ("", "*") else f"“{target}”"
+    wording = power.wording.replace("{target}", named) + (f" ({named})" if target and not has_place else "")
+    return Permission(capability=capability, wording=wording, risk="high" if is_unbounded else power.risk)
+
+
+def _by_use(name: str, vocabulary: Vocabulary) -> Power | None:
+    """A capability that the host did not put into words is known by the actions that need it."""
+    uses = ", ".join(
+        describe_step(Step(intent=intent), vocabulary, {})
+        for intent, needs in performable(vocabulary).items()
+        if any(need.partition(":")[0] == name for need in needs)
+    )
+    return Power(wording=uses[0].upper() + uses[1:], risk="medium") if uses else None

@@ -1,0 +1,188 @@
+"""The review: all that the user sees of a bundle before it can be installed."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from habitus.errors import InputError
+from habitus.ifclite.bundle import MANIFEST, Bundle
+from habitus.ports.sandbox import Finding, Sandbox, SdkCall, TestResult
+from habitus.review.diff import DiffLine, diff_lines
+from habitus.sdk import Sdk
+from habitus.tools.listing import triggers_of
+from habitus.tools.permissions import Permission, permissions
+from habitus.tools.records import Origin
+from habitus.tools.testing import run_tests, script
+from habitus.values import Value
+from habitus.vocabulary import Vocabulary
+
+_CALLS_SHOWN = 30
+_OUTPUT_SHOWN = 2000
+
+
+class ReviewedFile(Value):
+    path: str
+    text: str | None = None
+    """Absent for a file that is not text, or that this version drops."""
+    diff: list[DiffLine]
+    """Against the installed version, if there is one."""
+
+
+class ReviewedTest(Value):
+    name: str
+    fixture: str
+    passed: bool
+    error: str | None = None
+    output: str | None = None
+    calls: list[str]
+    logs: list[str]
+
+
+class Review(Value):
+    id: str
+    """What `install`, `edit` and `describe` take. It lasts until the page closes."""
+    tool_id: str
+    name: str
+    description: str
+    version: str
+    origin: Origin
+    replaces: str | None = None
+    """The number of the installed version."""
+    permissions: list[Permission]
+    files: list[ReviewedFile]
+    findings: list[Finding]
+    tests: list[ReviewedTest]
+    cautions: list[str]
+    obstacle: str | None = None
+    """Why it cannot be installed."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The static checks and the dry run of a bundle."""
+
+    sdk: Sdk
+    findings: Sequence[Finding]
+    results: Sequence[TestResult]
+
+    @property
+    def faults(self) -> list[str]:
+        found = [f"{each.path}, line {each.line}: {each.message}" for each in self.findings]
+        return found + [f"Test “{each.name}”: {each.error}" for each in self.results if not each.passed]
+
+
+async def try_out(sandbox: Sandbox, bundle: Bundle, sdk: Sdk) -> Trial:
+    findings = await sandbox.check([script(bundle, path) for path in bundle.manifest.scripts])
+    return Trial(sdk, findings, [] if findings else await run_tests(sandbox, bundle, sdk))
+
+
+def review_of(
+    review_id: str,
+    bundle: Bundle,
+    origin: Origin,
+    trial: Trial,
+    before: Bundle | None,
+    vocabulary: Vocabulary,
+) -> Review:
+    manifest = bundle.manifest
+    return Review(
+        id=review_id,
+        tool_id=manifest.id,
+        name=manifest.name,
+        description=manifest.description,
+        version=manifest.version,
+        origin=origin,
+        replaces=before.manifest.version if before else None,
+        permissions=permissions(
+            manifest.capabilities, vocabulary, before.manifest.capabilities if before else None
+        ),
+        files=_files(bundle, before),
+        findings=list(trial.findings),
+        tests=[
+            _test(result, test.fixture) for result, test in zip(trial.results, manifest.tests, strict=False)
+        ],
+        cautions=_cautions(bundle, before, vocabulary),
+        obstacle=_obstacle(bundle, trial, before),
+    )
+
+
+def _obstacle(bundle: Bundle, trial: Trial, before: Bundle | None) -> str | None:
+    if trial.findings:
+        return "Its code did not pass the checks."
+    if trial.faults:
+        return "Its tests do not pass."
+    return "Nothing has changed." if before and before.files == bundle.files else None
+
+
+def _cautions(bundle: Bundle, before: Bundle | None, vocabulary: Vocabulary) -> list[str]:
+    manifest, parts = bundle.manifest, bundle.manifest.contributes
+    cautions = []
+    tested = {manifest.entry.commands[test.command] for test in manifest.tests}
+    if not tested:
+        cautions.append("It has no tests, so nothing shows that it works, now or after the app changes.")
+    elif untested := [path for path in manifest.scripts if path not in tested]:
+        cautions.append(f"No test runs {', '.join(untested)}.")
+    if lost := [
+        test.name for test in (before.manifest.tests if before else []) if test not in manifest.tests
+    ]:
+        cautions.append(f"It changes or drops tests of the installed version: {', '.join(lost)}.")
+    cautions += [
+        f"It runs by itself after this: {trigger.wording}." for trigger in triggers_of(bundle, vocabulary)
+    ]
+    unused = {
+        "panels": parts.dock,
+        "menu items": parts.context_menu,
+        "status bar items": parts.status_bar,
+        "keys": parts.keybindings,
+        "lenses": parts.lenses,
+        "exporters": parts.exporters,
+        "validators": parts.ids_validators,
+        "start-up code": manifest.entry.activate or manifest.entry.deactivate,
+    }
+    if names := [name for name, present in unused.items() if present]:
+        cautions.append(f"Only its commands work here, and not its {', '.join(names)}.")
+    return cautions
+
+
+def _files(bundle: Bundle, before: Bundle | None) -> list[ReviewedFile]:
+    paths = [*bundle.manifest.scripts, MANIFEST, *bundle.files, *(before.files if before else [])]
+    files = []
+    for path in dict.fromkeys(paths):
+        text = _text(bundle, path)
+        diff = diff_lines(_text(before, path) or "", text or "") if before else []
+        files.append(ReviewedFile(path=path, text=text, diff=diff))
+    return files
+
+
+def _text(bundle: Bundle, path: str) -> str | None:
+    try:
+        return bundle.text(path) if path in bundle.files else None
+    except InputError:
+        return None
+
+
+def _test(result: TestResult, fixture: str) -> ReviewedTest:
+    calls = [_call(call) for call in result.calls[:_CALLS_SHOWN]]
+    has_output = result.passed or result.failure == "mismatch"
+    return ReviewedTest(
+        name=result.name,
+        fixture=fixture,
+        passed=result.passed,
+        error=result.error,
+        output=_preview(result.output, _OUTPUT_SHOWN) if has_output else None,
+        calls=calls + ["…"] * (len(result.calls) > _CALLS_SHOWN),
+        logs=result.logs,
+    )
+
+
+def _call(call: SdkCall) -> str:
+    shown = [
+        f"[{len(arg)} items]" if isinstance(arg, list) and len(arg) > 3 else _preview(arg, 100)
+        for arg in call.args
+    ]
+    return f"{call.method}({', '.join(shown)})"
+
+
+def _preview(value: object, length: int) -> str:
+    text = json.dumps(value, ensure_ascii=False).replace('{"$": "undefined"}', "undefined")
+    return text if len(text) <= length else text[:length] + "…"

@@ -1,0 +1,226 @@
+"""The installed tools in the store. Each change is one commit, with its audit entry."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from habitus.context import Context
+from habitus.errors import HabitusError, InputError
+from habitus.ifclite.bundle import Bundle, bundle_hash, read_bundle
+from habitus.ports.sandbox import TestResult
+from habitus.review.audit import audit
+from habitus.routine import KNOWN_TOOLS, KnownTool
+from habitus.sdk import Sdk
+from habitus.storage.database import Transaction
+from habitus.tools.draft import Draft
+from habitus.tools.records import Reference, Tool, ToolVersion
+from habitus.values import timestamp
+
+MAX_VERSIONS = 10
+
+_TOOLS = "tools/tool/"
+_SDKS = "tools/sdk/"
+
+
+@dataclass(frozen=True)
+class Installed:
+    """A tool with the bundle of its version in use."""
+
+    tool: Tool
+    bundle: Bundle
+    data: bytes
+
+
+def sdk_hash(sdk: Sdk) -> str:
+    return hashlib.sha256(sdk.to_json().encode()).hexdigest()
+
+
+class Shelf:
+    def __init__(self, context: Context) -> None:
+        self._db = context.db
+        self._now = context.now
+
+    async def all(self) -> list[tuple[Tool, Installed | None]]:
+        """Oldest first. A tool whose bundle is damaged comes with None."""
+
+        async def work(tx: Transaction) -> list[tuple[Tool, Installed | None]]:
+            tools = sorted(await tx.all(_TOOLS, Tool), key=lambda tool: tool.versions[0].installed_at)
+            return [(tool, await _load(tx, tool)) for tool in tools]
+
+        return await self._db.transact(work)
+
+    async def find(self, tool_id: str) -> tuple[Tool | None, Installed | None]:
+        async def work(tx: Transaction) -> tuple[Tool | None, Installed | None]:
+            tool = await tx.get(_TOOLS + tool_id, Tool)
+            return tool, await _load(tx, tool) if tool else None
+
+        return await self._db.transact(work)
+
+    async def get(self, tool_id: str) -> Installed:
+        tool, installed = await self.find(tool_id)
+        if installed is None:
+            raise (
+                HabitusError("This tool is damaged. Roll it back or remove it.") if tool else _absent(tool_id)
+            )
+        return installed
+
+    async def reference(self, tool: Tool) -> list[TestResult] | None:
+        """The results of its version in use, on `reference_sdk`. None if they are lost."""
+        stored = await self._db.get(_key(tool.id, tool.in_use, "reference"), Reference)
+        return stored.results if stored else None
+
+    async def reference_sdk(self, tool: Tool) -> Sdk | None:
+        return await self._db.get(_SDKS + tool.current.sdk_hash, Sdk)
+
+    async def install(self, draft: Draft, sdk: Sdk, results: Sequence[TestResult]) -> Tool:
+        manifest = draft.bundle.manifest
+        version = ToolVersion(
+            version=manifest.version,
+            bundle_hash=bundle_hash(draft.data),
+            origin=draft.origin,
+            installed_at=timestamp(self._now()),
+            capabilities=manifest.capabilities,
+            sdk_hash=sdk_hash(sdk),
+        )
+
+        async def work(tx: Transaction) -> Tool:
+            before = await tx.get(_TOOLS + manifest.id, Tool)
+            if (before.in_use if before else None) != draft.replaces:
+                raise HabitusError(f"“{manifest.name}” has changed since this review. Review it again.")
+            earlier = (
+                [each for each in before.versions if each.bundle_hash != version.bundle_hash]
+                if before
+                else []
+            )
+            versions = [*earlier, version]
+            for dropped in versions[:-MAX_VERSIONS]:
+                tx.clear(_key(manifest.id, dropped.bundle_hash))
+            tool = Tool(
+                id=manifest.id,
+                enabled=before.enabled if before else True,
+                versions=versions[-MAX_VERSIONS:],
+                in_use=version.bundle_hash,
+                authored=draft.origin in ("routine", "model")
+                or draft.generated is not None
+                or bool(before and before.authored),
+                routine=list(draft.routine) or (before.routine if before else []),
+            )
+            tx.put(_key(tool.id, tool.in_use, "bundle"), draft.data)
+            await _save_reference(tx, tool, sdk, results)
+            await self._audit(tx, "update" if before else "install", tool, draft.origin, before)
+            return tool
+
+        return await self._db.transact(work)
+
+    async def accept_results(self, tool: Tool, sdk: Sdk, results: Sequence[TestResult]) -> None:
+        """Makes these the reference of the tool's version, unless that is no longer the one in use."""
+
+        async def work(tx: Transaction) -> None:
+            stored = await tx.get(_TOOLS + tool.id, Tool)
+            if stored and stored.in_use == tool.in_use:
+                renewed = stored.current.model_copy(update={"sdk_hash": sdk_hash(sdk)})
+                versions = [renewed if each.bundle_hash == tool.in_use else each for each in stored.versions]
+                await _save_reference(tx, stored.model_copy(update={"versions": versions}), sdk, results)
+
+        await self._db.transact(work)
+
+    async def set_enabled(self, tool_id: str, enabled: bool) -> None:
+        async def work(tx: Transaction) -> None:
+            tool = await _require(tx, tool_id)
+            if tool.enabled != enabled:
+                _save(tx, tool.model_copy(update={"enabled": enabled}))
+                await self._audit(tx, "enable" if enabled else "disable", tool)
+
+        await self._db.transact(work)
+
+    async def roll_back(self, tool_id: str, to: str | None) -> None:
+        """Puts another kept version in use: by default, the one before. No version is lost."""
+
+        async def work(tx: Transaction) -> None:
+            before = await _require(tx, tool_id)
+            hashes = [version.bundle_hash for version in before.versions]
+            earlier = hashes[: hashes.index(before.in_use)]
+            wanted = to or (earlier[-1] if earlier else None)
+            if wanted not in hashes:
+                raise InputError("No such version is kept." if to else "There is no earlier version.")
+            tool = before.model_copy(update={"in_use": wanted})
+            if await _load(tx, tool) is None:
+                raise HabitusError("That version is damaged.")
+            if wanted != before.in_use:
+                _save(tx, tool)
+                await self._audit(tx, "rollback", tool, before=before)
+
+        await self._db.transact(work)
+
+    async def remove(self, tool_id: str) -> None:
+        async def work(tx: Transaction) -> None:
+            tool = await _require(tx, tool_id)
+            tx.delete(_TOOLS + tool_id)
+            tx.delete(KNOWN_TOOLS + tool_id)
+            tx.clear(f"tools/version/{tool_id}/")
+            await _drop_unused_sdks(tx, tool_id, [])
+            await self._audit(tx, "uninstall", tool)
+
+        await self._db.transact(work)
+
+    async def _audit(
+        self, tx: Transaction, kind: str, tool: Tool, source: str = "manual", before: Tool | None = None
+    ) -> None:
+        details: dict[str, str | list[str]] = {
+            "version": tool.current.version,
+            "grantedCapabilities": tool.current.capabilities,
+        }
+        if before:
+            details["previousVersion"] = before.current.version
+        await audit(tx, self._now(), kind, source, tool.id, **details)
+
+
+def _key(tool_id: str, version_hash: str, part: str = "") -> str:
+    return f"tools/version/{tool_id}/{version_hash}/{part}"
+
+
+def _absent(tool_id: str) -> InputError:
+    return InputError(f"No tool with the id {tool_id} is installed.")
+
+
+async def _require(tx: Transaction, tool_id: str) -> Tool:
+    tool = await tx.get(_TOOLS + tool_id, Tool)
+    if tool is None:
+        raise _absent(tool_id)
+    return tool
+
+
+async def _load(tx: Transaction, tool: Tool) -> Installed | None:
+    record = await tx.read(_key(tool.id, tool.in_use, "bundle"))
+    # Only the bytes that were reviewed may run.
+    if not (record and isinstance(record.value, bytes) and bundle_hash(record.value) == tool.in_use):
+        return None
+    try:
+        return Installed(tool, read_bundle(record.value), record.value)
+    except InputError:
+        return None
+
+
+def _save(tx: Transaction, tool: Tool) -> None:
+    tx.put(_TOOLS + tool.id, tool)
+    known = KnownTool(id=tool.id, steps=tool.routine, capabilities=tool.current.capabilities)
+    tx.put(KNOWN_TOOLS + tool.id, known)
+
+
+async def _save_reference(tx: Transaction, tool: Tool, sdk: Sdk, results: Sequence[TestResult]) -> None:
+    await _drop_unused_sdks(tx, tool.id, tool.versions)
+    # Written even if it is there, so that another tab which is about to drop it has to think again.
+    tx.put(_SDKS + tool.current.sdk_hash, sdk)
+    tx.put(_key(tool.id, tool.in_use, "reference"), Reference(results=list(results)))
+    _save(tx, tool)
+
+
+async def _drop_unused_sdks(tx: Transaction, changed_id: str, its_versions: Sequence[ToolVersion]) -> None:
+    stored = await tx.scan(_SDKS)
+    others = [
+        version for tool in await tx.all(_TOOLS, Tool) if tool.id != changed_id for version in tool.versions
+    ]
+    used = {_SDKS + version.sdk_hash for version in [*others, *its_versions]}
+    for record in stored:
+        if record.key not in used:
+            tx.delete(record.key)
