@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from habitus.design.templates import ribs
+from habitus.design.templates import gripper, ribs
 from habitus.ports.evaluator import CandidateError
 
 ENDS = st.tuples(*[st.sampled_from("abcdefghij")] * 2).map("-".join) | st.just("")
@@ -51,3 +51,12 @@ def test_any_ribs_normalise_once_and_for_all_to_one_frame(drawn):
     normal = ribs.normalise({**ribs.BASELINE, "ribs": drawn})
     assert ribs.normalise(normal) == normal
     assert len(ribs.graph(normal)[1]) == len(present(normal)) >= 2
+
+
+def test_ribs_that_lie_in_each_other_are_measured_as_such():
+    def overlap(*kept):
+        drawn = [{**rib, "present": rib["ends"] in kept, "width_mm": 4} for rib in ribs.BASELINE["ribs"]]
+        return gripper.frame_metrics({**ribs.BASELINE, "ribs": drawn})["rib_overlap"]
+
+    assert overlap("a-c", "a-b") == pytest.approx(2 * 2 / (28 * 4))
+    assert overlap("a-c", "a-b", "a-e", "c-e") == pytest.approx(1)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from habitus.design.cad import Axis, Body, Prism, Reading
+from habitus.design.templates.polygons import area
 
 Span = tuple[float, float]
 X: Axis = 0
@@ -34,8 +35,7 @@ def block(axis: Axis, x: Span, y: Span, z: Span, solid: int = 0) -> Prism:
 
 
 def capacity(prism: Prism) -> float:
-    corners = zip(prism.outline, prism.outline[1:] + prism.outline[:1], strict=True)
-    return abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in corners)) / 2 * (prism.end - prism.start)
+    return area(prism.outline) * (prism.end - prism.start)
 
 
 def full(fault: str, prism: Prism) -> Gauge:

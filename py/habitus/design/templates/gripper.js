@@ -11,6 +11,8 @@ export function build(p, replicad) {
     };
     operation.SetArguments(list([shape]));
     operation.SetTools(list(tools));
+    // A search ends on faces a hair apart, which the kernel must take as one.
+    operation.SetFuzzyValue(1e-4);
     operation.Build();
     operation.SimplifyResult(true, true, 1e-9);
     return cast(operation.Shape());

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 
 from habitus.design.cad import Body, Prism, Reading
-from habitus.design.templates import frame, gauges, ribs
+from habitus.design.templates import frame, gauges, polygons, ribs
 from habitus.design.templates.gauges import Gauge, X, Y, Z, block
 from habitus.design.templates.schema import at_least, at_most
 from habitus.ports.evaluator import Parameters, Problem
@@ -34,6 +34,7 @@ PROBLEM = Problem(
         "buckling_factor": "ratio",
         "clearance_mm": "mm",
         "shortest_rib_mm": "mm",
+        "rib_overlap": "ratio",
     },
     constraints=[
         at_most("stress_mpa", 80),
@@ -41,6 +42,8 @@ PROBLEM = Problem(
         at_least("buckling_factor", 2),
         at_least("clearance_mm", 0.25),
         at_least("shortest_rib_mm", 10),
+        # Ribs that lie in each other weigh once, but the frame would count each of them.
+        at_most("rib_overlap", 0.35),
     ],
     methods={
         "mass_g": "Two jaws: twice the volume of the STEP solid × 0.0027 g/mm³ (aluminium)",
@@ -49,6 +52,7 @@ PROBLEM = Problem(
         "buckling_factor": f"{_FRAME}; each rib's pin-ended Euler load over its compression",
         "clearance_mm": "Least gap from the STEP solid to a rail or the other jaw, at nine openings",
         "shortest_rib_mm": "Distance between a rib's nodes",
+        "rib_overlap": "The greatest share of one rib that lies in another",
     },
 )
 
@@ -63,6 +67,7 @@ def frame_metrics(parameters: Parameters) -> dict[str, float]:
         "deflection_mm": max(math.hypot(*response.displacement) for response in responses),
         "buckling_factor": min(response.buckling_factor for response in responses),
         "shortest_rib_mm": min(math.dist(nodes[member.start], nodes[member.end]) for member in members),
+        "rib_overlap": polygons.greatest_overlap([ribs.outline(nodes, member) for member in members]),
     }
 
 
@@ -121,12 +126,9 @@ def _bolt_fault(y: int) -> str:
 
 def _gauges(parameters: Parameters) -> Iterator[Gauge]:
     nodes, members = ribs.graph(parameters)
-    for start, end, width, depth in members:
-        (x0, z0), (x1, z1) = nodes[start], nodes[end]
-        scale = width / 2 / math.hypot(x1 - x0, z1 - z0)
-        dx, dz = (z0 - z1) * scale, (x1 - x0) * scale
-        outline = ((x0 + dx, z0 + dz), (x1 + dx, z1 + dz), (x1 - dx, z1 - dz), (x0 - dx, z0 - dz))
-        rib = Prism(axis=Y, outline=outline, start=-depth / 2, end=depth / 2)
+    for member in members:
+        start, end, _, depth = member
+        rib = Prism(axis=Y, outline=ribs.outline(nodes, member), start=-depth / 2, end=depth / 2)
         yield gauges.full(f"Rib {start}-{end} has less material than its parameters say.", rib)
     yield gauges.full("The pad is not whole.", block(Z, (0, 8), (-12, 12), (60, 80)))
     holes, grooves = 2 * math.pi * 2.25**2, 2 * 8.6 * 48

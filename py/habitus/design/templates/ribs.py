@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import Any
 
 from habitus.design.templates.frame import Member
+from habitus.design.templates.polygons import Polygon
 from habitus.design.templates.schema import number, record
 from habitus.ports.evaluator import CandidateError, Parameters
 
@@ -99,6 +100,14 @@ def graph(parameters: Parameters) -> tuple[dict[str, tuple[float, float]], list[
     if any(math.dist(nodes[member.start], nodes[member.end]) < 1 for member in members):
         raise CandidateError("Two joined nodes lie on each other. A rib must be at least 10 mm long.")
     return nodes, members
+
+
+def outline(nodes: dict[str, tuple[float, float]], member: Member) -> Polygon:
+    """A rib without its round ends."""
+    (x0, z0), (x1, z1) = nodes[member.start], nodes[member.end]
+    scale = member.width / 2 / math.hypot(x1 - x0, z1 - z0)
+    dx, dz = (z0 - z1) * scale, (x1 - x0) * scale
+    return (x0 - dx, z0 - dz), (x1 - dx, z1 - dz), (x1 + dx, z1 + dz), (x0 + dx, z0 + dz)
 
 
 def _ends(ends: str) -> set[str]:
