@@ -5,6 +5,7 @@ import shutil
 from bundles import build_bundles
 from folders import RUNTIME, SITE, install_node_modules
 from offline import write_service_worker
+from package import write_package
 from runtime import build_runtime
 
 install_node_modules()
@@ -12,3 +13,4 @@ shutil.rmtree(SITE, ignore_errors=True)
 RUNTIME.mkdir(parents=True)
 build_bundles(build_runtime())
 write_service_worker()
+write_package()

@@ -2,12 +2,14 @@
 import type { Calls } from "./calls";
 import { type BootOptions, type Connection, connect } from "./connection";
 import { idleSchedule } from "./idle";
-import { createRecorder, type Recorder } from "./recorder";
+import { createRecorder, type Outcome, type Recorder } from "./recorder";
 
 const MAX_WARNINGS = 200;
 
-export interface Channel extends Omit<Recorder, "discard"> {
+export interface Channel extends Pick<Recorder, "flush" | "unrecorded"> {
   ready: Promise<void>;
+  /** Also emits "action", with the intent, unless the action failed or is a tool's. */
+  record(intent: string, params?: Record<string, unknown>, outcome?: Outcome): void;
   /** Calls an exposed Python method, after all that was recorded so far has been stored. */
   call<M extends keyof Calls>(method: M, args: Calls[M]["args"]): Promise<Calls[M]["result"]>;
   /** Answers Python's `host.call(name, payload)`. */
@@ -109,8 +111,9 @@ export function openChannel(options: BootOptions, onWarning: (message: string) =
     asset: (path) => new URL(path, options.assets),
     handle: (name, handler) => handlers.set(name, handler),
     record(intent, params, outcome) {
-      recorder.record(intent, params, outcome);
+      if (!recorder.record(intent, params, outcome)) return;
       idle.activity();
+      if (outcome?.success !== false) emit("action", intent);
     },
     async call(method, args) {
       // With the storage full, the user must still be able to export and to delete.

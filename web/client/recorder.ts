@@ -14,7 +14,8 @@ export interface Outcome {
 }
 
 export interface Recorder {
-  record(intent: string, params?: Record<string, unknown>, outcome?: Outcome): void;
+  /** Tells whether the action was taken. */
+  record(intent: string, params?: Record<string, unknown>, outcome?: Outcome): boolean;
   flush(): Promise<void>;
   /** Forgets the actions that wait. */
   discard(): void;
@@ -66,20 +67,26 @@ export function createRecorder(append: Append, warn: (message: string) => void):
     }, delay);
   }
 
+  function leaveOut(reason: string): false {
+    warn(`An action was left out: ${reason}.`);
+    return false;
+  }
+
   return {
     flush,
     discard: () => dropBefore(firstSerial + waiting.length),
     record(intent, params, outcome) {
       try {
-        if (paused) return;
-        if (typeof intent !== "string") return warn("An action was left out: its intent is not text.");
-        if (waiting.length >= MAX_WAITING) return warn("An action was left out: too many are waiting.");
+        if (paused) return false;
+        if (typeof intent !== "string") return leaveOut("its intent is not text");
+        if (waiting.length >= MAX_WAITING) return leaveOut("too many are waiting");
         const durationMs = Number.isFinite(outcome?.durationMs) ? outcome?.durationMs : undefined;
         const success = outcome?.success !== false;
         waiting.push({ at: Date.now(), intent, params: snapshot(params), success, durationMs });
         flushIn(FLUSH_DELAY);
+        return true;
       } catch {
-        warn("An action was left out: its parameters could not be read.");
+        return leaveOut("its parameters could not be read");
       }
     },
     async unrecorded(work) {

@@ -1,19 +1,21 @@
-/** Asks the service worker to keep a copy of the site, once the page has what it needs itself. */
-import { byId } from "./page";
+/** Asks the service worker to keep a copy of the site. A page calls this once it has what it needs itself. */
 
-export async function cacheForOffline(): Promise<void> {
-  const registration = await navigator.serviceWorker?.register("sw.js").catch(() => undefined);
+export async function cacheForOffline(page: "demo" | "design", status: HTMLElement): Promise<void> {
+  const script = page === "demo" ? "sw.js" : "../sw.js";
+  const registration = await navigator.serviceWorker?.register(script).catch(() => undefined);
   if (!registration) return;
+  let kept = false;
   const show = () => {
-    const waiting = registration.waiting && navigator.serviceWorker.controller;
-    byId("offline").textContent = waiting
-      ? "A new release starts once all its tabs are closed"
-      : "Works offline";
+    if (registration.waiting && kept) status.textContent = "A new release starts once this site's tabs are closed";
+    else if (kept) status.textContent = "Works offline";
   };
-  const follow = () =>
-    registration.installing?.addEventListener("statechange", () => registration.active && show());
+  const follow = () => registration.installing?.addEventListener("statechange", show);
   registration.addEventListener("updatefound", follow);
   follow();
-  await navigator.serviceWorker.ready;
-  show();
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    kept = true;
+    show();
+  };
+  (await navigator.serviceWorker.ready).active?.postMessage(page, [port2]);
 }

@@ -8,6 +8,8 @@ declare const RELEASE: { id: string; files: Record<string, string> };
 
 interface WorkerEvent extends Event {
   request: Request;
+  data: unknown;
+  ports: MessagePort[];
   waitUntil(work: Promise<unknown>): void;
   respondWith(response: Promise<Response>): void;
 }
@@ -19,14 +21,23 @@ const CACHE = FAMILY + RELEASE.id;
 const on = (type: string, listener: (event: WorkerEvent) => void) =>
   addEventListener(type, listener as EventListener);
 
-async function download(): Promise<void> {
+/** The CAD kernel is most of the site, so it is kept only for those who open its page. */
+const isForDesign = (path: string) => /^(habitus\/)?design\//.test(path);
+
+/** A file of another release fails its hash, and is never served. */
+async function file(path: string): Promise<Response> {
   const cache = await caches.open(CACHE);
-  for (const [path, integrity] of Object.entries(RELEASE.files)) {
-    if (await cache.match(SITE + path)) continue;
-    const response = await fetch(SITE + path, { integrity, cache: "no-cache" });
-    // A copy, since a page cannot be opened from a response that was redirected.
-    await cache.put(SITE + path, new Response(response.body, response));
-  }
+  const kept = await cache.match(SITE + path);
+  if (kept) return kept;
+  const fetched = await fetch(SITE + path, { integrity: RELEASE.files[path], cache: "no-cache" });
+  // A copy, since a page cannot be opened from a response that was redirected.
+  const response = new Response(fetched.body, fetched);
+  await cache.put(SITE + path, response.clone()).catch(() => {}); // With the storage full, it still works online.
+  return response;
+}
+
+async function download(withDesign: boolean): Promise<void> {
+  for (const path of Object.keys(RELEASE.files)) if (withDesign || !isForDesign(path)) await file(path);
 }
 
 async function dropOtherReleases(): Promise<void> {
@@ -34,7 +45,10 @@ async function dropOtherReleases(): Promise<void> {
   await Promise.all(others.map((name) => caches.delete(name)));
 }
 
-on("install", (event) => event.waitUntil(download()));
+on("install", (event) => event.waitUntil(caches.match(`${SITE}design/index.html`).then((used) => download(!!used))));
+
+// A page asks for its part of the site, and hears back once that is kept.
+on("message", (event) => event.waitUntil(download(event.data === "design").then(() => event.ports[0]?.postMessage("kept"))));
 
 on("activate", (event) => {
   const { clients } = globalThis as unknown as { clients: { claim(): Promise<void> } };
@@ -43,9 +57,10 @@ on("activate", (event) => {
 
 on("fetch", (event) => {
   const url = event.request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
-  if (event.request.method !== "GET" || !url.startsWith(SITE) || !(url.slice(SITE.length) in RELEASE.files))
-    return;
-  event.respondWith(caches.match(url, { cacheName: CACHE }).then((found) => found ?? fetch(event.request)));
+  const path = url.slice(SITE.length);
+  if (event.request.method === "GET" && url.startsWith(SITE) && Object.hasOwn(RELEASE.files, path)) {
+    event.respondWith(file(path));
+  }
 });
 
 export {};

@@ -2,7 +2,9 @@
 
 import argparse
 import shutil
+import tarfile
 import threading
+from importlib.metadata import version
 from pathlib import Path
 
 from habitus.adapters.server import built_site, serving
@@ -33,4 +35,7 @@ def _build(arguments: argparse.Namespace) -> None:
                 "it holds another site's index.html; build into a new folder and copy its habitus/"
             )
         shutil.copytree(built_site(), folder, dirs_exist_ok=True)
-    say(f"Wrote the demo to {folder}. A host copies {folder / 'habitus'}.")
+        tarball = folder / f"habitus-{version('habitus')}.tgz"
+        with tarfile.open(tarball, "w:gz", compresslevel=3) as archive:
+            archive.add(built_site() / "habitus", "package")
+    say(f"Wrote the demo to {folder}. A host copies {folder / 'habitus'}, or installs {tarball} with npm.")

@@ -1,0 +1,42 @@
+import pytest
+
+from habitus.errors import NewerDataError
+from habitus.settings import Settings
+from habitus.storage.database import Database
+from habitus.storage.memory import MemoryStore
+
+
+def rename(contents):
+    return {key.replace("old", "new"): value for key, value in contents.items()}
+
+
+async def contents(store):
+    return {record.key: record.value for record in await store.scan("")}
+
+
+async def test_older_data_is_migrated_once():
+    store = MemoryStore()
+    await Database(store, print, []).put("old", Settings(max_steps=9))
+    for _ in range(2):
+        assert (await Database(store, print, [rename]).get("new", Settings)).max_steps == 9
+    assert (await contents(store)).keys() == {"format", "new"}
+    assert (await contents(store))["format"] == "2"
+
+
+async def test_a_migration_that_fails_changes_nothing():
+    store = MemoryStore()
+    await Database(store, print, []).put("old", "text")
+    with pytest.raises(ZeroDivisionError):
+        await Database(store, print, [rename, lambda _: 1 / 0]).put("other", "text")
+    assert await contents(store) == {"format": "1", "old": "text"}
+
+
+async def test_an_open_tab_of_an_older_release_leaves_newer_data_alone():
+    store = MemoryStore()
+    older = Database(store, print, [])
+    await older.put("old", "text")
+    await Database(store, print, [rename]).put("other", "text")
+    before = await contents(store)
+    with pytest.raises(NewerDataError, match="untouched"):
+        await older.put("old", "text")
+    assert await contents(store) == before

@@ -1,0 +1,25 @@
+"""Makes the habitus/ folder an npm package, with type declarations."""
+
+import json
+import subprocess
+import tomllib
+
+from folders import ROOT, SITE, program
+
+
+def write_package() -> None:
+    folder = SITE / "habitus"
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    command = [program("npx"), "--no", "--", "tsc", "-p", "web/client", "--outDir", str(folder / "types")]
+    subprocess.run(command, cwd=ROOT, check=True)
+    # Importing a component's module defines its elements, and gives nothing else.
+    (folder / "types" / "elements.d.ts").write_bytes(b"export {};\n")
+    package = {
+        **{key: project[key] for key in ("name", "version", "description")},
+        "type": "module",
+        "exports": {
+            ".": {"types": "./types/web/client/index.d.ts", "default": "./habitus.js"},
+            "./components/*": {"types": "./types/elements.d.ts", "default": "./components/*.js"},
+        },
+    }
+    (folder / "package.json").write_bytes(json.dumps(package, indent=2).encode())
