@@ -1,0 +1,2 @@
+/** The components of the edits loop. */
+import "./panel";

@@ -1,0 +1,51 @@
+/** One pattern, with its evidence. */
+import { html, nothing } from "lit";
+import type { EditPattern, Observation, ShownPattern } from "../../client/protocol/edits";
+import { count, dateAndTime } from "../shared/words";
+import { driftPlot } from "./plot";
+
+export function patternCard(shown: ShownPattern, remove: () => void) {
+  const { pattern, evidence } = shown;
+  return html`<li class="card stack">
+    <div class="between">
+      <p>${headline(pattern)}</p>
+      <button class="quiet" aria-label="Remove: ${pattern.insight}" @click=${remove}>Remove</button>
+    </div>
+    ${pattern.type === "parameter_drift" && evidence.length ? driftPlot(shown) : nothing}
+    ${
+      evidence.length
+        ? html`<details>
+            <summary>${figures(pattern)}</summary>
+            <ul>${evidence.map((it) => html`<li>${outcome(pattern, it)} <span class="muted">${dateAndTime(it.at)}, job ${it.jobId}</span></li>`).reverse()}</ul>
+          </details>`
+        : html`<p class="muted">Imported without its evidence.</p>`
+    }
+  </li>`;
+}
+
+function headline({ type, parameter, suggestedValue, details, insight }: EditPattern) {
+  if (type === "parameter_drift" && details.direction)
+    return html`You ${details.direction} <code>${parameter}</code> to <strong>${String(suggestedValue)}</strong>`;
+  if (type === "scad_patch" && details.line) return html`You ${details.change} <code>${details.line}</code>`;
+  if (type === "validation_failure" && typeof details.failureRate === "number")
+    return html`<code>${parameter}</code> fails in <strong>${Math.round(details.failureRate * 100)}%</strong> of jobs`;
+  return insight;
+}
+
+function figures({ type, frequency, details }: EditPattern): string {
+  if (type === "validation_failure")
+    return `${details.failures} of ${count(Number(details.sampleSize), "edited job")}`;
+  return [
+    count(frequency, "job"),
+    typeof details.spread === "number" && `spread ±${details.spread}`,
+    details.against && `${details.against} against`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function outcome({ type, details }: EditPattern, observation: Observation): string {
+  if (type === "parameter_drift") return `${observation.old} → ${observation.new}`;
+  if (type === "validation_failure") return observation.agrees ? "Failed" : "Passed";
+  return observation.agrees === (details.change === "added") ? "Added" : "Removed";
+}
