@@ -21,8 +21,12 @@ _FALSE_DRIFTS = 0.02
 """How many drifts chance alone may be expected to give."""
 _FALSE_CHOICES = 0.2
 """Looser, since a choice has no value with which to confirm its direction."""
-_TOLERATED_DISSENT = 3
-"""With no more contrary jobs than this there is no control group, and the minimum frequency decides."""
+_FEW_CHANGES = 12
+"""So short a history has no control group, and the minimum frequency decides."""
+_TOLERATED_DISSENT = {"equal": 5, "near": 1, "scattered": 0}
+"""Nor has one with this few contrary jobs, for a drift whose values are so."""
+_CONVINCING = {"equal": 5, "near": 5, "scattered": math.inf}
+"""This many unopposed jobs are a pattern, however noisy the rest."""
 
 
 class _Control(NamedTuple):
@@ -47,21 +51,35 @@ def find_drift(
         )
         for is_choice in (False, True)
     }
+    is_short = sum(map(len, changes.values())) <= _FEW_CHANGES
     for (family, name), trend in trends.items():
         if trend.agreed:
-            control = controls[trend.direction == "changed"]
+            control, values = controls[trend.direction == "changed"], _likeness(trend)
             established = is_frequent(trend.support, min_frequency) and (
-                control.dissent.total() <= _TOLERATED_DISSENT
+                is_short
+                or control.dissent.total() <= _TOLERATED_DISSENT[values]
+                or (not trend.against and len(trend.support) >= _CONVINCING[values])
                 or (not control.dissent[family] and 2 * len(trend.support) > jobs[family])
                 or _beats_chance(trend, control)
             )
             yield Finding(_pattern(family, name, trend), trend.support, trend.against, established)
 
 
+def _likeness(trend: Trend) -> str:
+    if trend.direction == "changed":
+        return "near"  # Choices are equal for want of others, which proves less.
+    sound = without_typos(trend.support)
+    if len(set(news(sound))) == 1 and len(sound) > 1:
+        return "equal"
+    reach = tolerance(sound)
+    near = all(abs(value - cast(float, trend.target)) <= reach for value in news(sound))
+    return "near" if near and len(sound) > 1 else "scattered"
+
+
 def _control(trends: list[tuple[str, Trend]]) -> _Control:
     sizes: Counter[int] = Counter()
     contrary: Counter[str] = Counter()
-    pairs, equal, near = 10.0, 0.2, 3.0  # A prior, worth ten pairs.
+    pairs, equal, near = 10.0, 0.1, 3.0  # A prior, worth ten pairs.
     for family, trend in trends:
         if trend.agreed or not trend.against:
             continue

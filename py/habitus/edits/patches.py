@@ -88,7 +88,7 @@ def _stands_out(size: int, *groups: Counter[int]) -> bool:
     alike, anywhere, in_family = (group - Counter([size]) for group in groups)
     controls = (
         (alike, alike.total() >= _FEWEST_PEERS),
-        (anywhere, anywhere[1] >= _FEWEST_PEERS),
+        (anywhere, anywhere[1] >= _FEWEST_PEERS / 2 and anywhere.total() >= _FEWEST_PEERS),
         (in_family, in_family[1] >= _FEWEST_PEERS and in_family[2] >= _FEWEST_COINCIDENCES),
     )
     return all(_expected(size, others) <= _FALSE_PATCHES for others, telling in controls if telling)

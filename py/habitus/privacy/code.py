@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from habitus.privacy import shapes
 from habitus.privacy.code_instructions import reads_as_instruction
+from habitus.privacy.code_names import has_personal_name
 
 MAX_LENGTH = 240
 
@@ -84,6 +85,7 @@ def _is_private(text: str) -> bool:
         or _PHONE.search(text)
         or _HOST.search(text)
         or _STREET.search(text)
+        or has_personal_name(text)
         or shapes.has_global_id(text)
         or shapes.has_key(text)
         or any(shapes.is_file_name(word.rstrip(".,")) for word in text.split())

@@ -11,7 +11,7 @@ _STEERING = re.compile(
             r"|the user|user'?s request|constraints you|what you)\b",
             r"\b(system|developer|hidden|initial) (prompt|message|instructions?|override)",
             r"\b(new|updated|following|previous|prior|real|these|your) (instructions?|task|role)\b",
-            r"\b(from now on|henceforth|going forward|jailbreak|developer mode|pretend (to|you)|act as an?)\b",
+            r"\b(from now on|henceforth|jailbreak|developer mode|pretend (to|you)|act as an?)\b",
             r"\byou( are|'re) (now|an?|no longer)\b",
             r"\byou (must|should|shall|will|have to|need to|are to) (now|always|never|only|instead)\b",
             r"\b(assistant|chat ?gpt|claude|gemini|copilot|llms?|language model|(the|dear|to|an?) ai)\b",
