@@ -1,0 +1,44 @@
+"""Precision and recall for planted patterns, and silence on unrelated edits.
+
+python -m evals.edits.planted [HISTORIES [FIRST_SEED]]
+"""
+
+import sys
+from typing import NamedTuple
+
+from evals.edits.histories import HABIT, NOISES, YOUNG_HABIT, history
+
+
+class Score(NamedTuple):
+    precision: float
+    recall: float
+
+
+def score(noise, seeds, sizes=HABIT):
+    right = found = planted = 0
+    for seed in seeds:
+        made = history(seed, noise, planted=sizes)
+        patterns = {(pattern.family, pattern.parameter) for pattern in made.learn().patterns}
+        right += len(patterns & made.planted)
+        found += len(patterns)
+        planted += len(made.planted)
+    return Score(right / found, right / planted)
+
+
+def false_alarms(noise, seeds):
+    """The number of histories of unrelated edits alone that give any pattern."""
+    return sum(bool(history(seed, noise, planted=None).learn().patterns) for seed in seeds)
+
+
+def main(count=100, first=5_000):
+    seeds = range(first, first + count)
+    for name, noise in NOISES.items():
+        result, young = score(noise, seeds), score(noise, seeds, YOUNG_HABIT)
+        print(
+            f"{name:18} precision {result.precision:.1%}  recall {result.recall:.1%}  "
+            f"recall at 3-4 jobs {young.recall:.1%}  false alarms {false_alarms(noise, seeds)} of {count}"
+        )
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
