@@ -32,7 +32,8 @@ let assets: Promise<[WebAssembly.Module, string]> | undefined;
 
 export function loadAssets(): Promise<[WebAssembly.Module, string]> {
   const get = async (name: string) => {
-    const response = await fetch(new URL(name, import.meta.url));
+    // This code is bundled into chunks/, beside sandbox/.
+    const response = await fetch(new URL(`../sandbox/${name}`, import.meta.url));
     if (!response.ok) throw new Error(`The sandbox's ${name} could not be loaded (${response.status}).`);
     return response;
   };
