@@ -1,0 +1,146 @@
+"""One extension between two SDKs: what it did on the old, and how a changed copy does on the new."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from habitus.ifclite.bundle import Bundle
+from habitus.ports.host import Host
+from habitus.ports.sandbox import Sandbox, SdkCall
+from habitus.sdk import Sdk
+from habitus.tools.repair.divergence import Judge
+from habitus.tools.repair.drift import Drift, Replacement
+from habitus.tools.repair.edits.rewrite import rewrite
+from habitus.tools.repair.effects import Effects, compare_effects
+from habitus.tools.repair.outcome import Concern
+from habitus.tools.repair.probes import probe_scripts
+from habitus.tools.repair.trials import (
+    Runs,
+    Trial,
+    extras_of,
+    finished,
+    on_variant,
+    run_trials,
+    with_variants,
+)
+from habitus.tools.repair.usage import Usage, find_usage
+from habitus.tools.repair.values import is_telling
+
+Choice = Mapping[str, Replacement]
+"""For each old method in use, what takes its place."""
+
+_MAX_PROBED_FIXTURES = 2
+
+
+class Upgrade:
+    """What is shared by all the extensions that go from one SDK to another."""
+
+    def __init__(self, host: Host, sandbox: Sandbox, old: Sdk, new: Sdk) -> None:
+        self.host, self.sandbox = host, sandbox
+        self.drift = Drift(old.description, new.description, new.changelog)
+        self.steady = {name: each for name, each in old.fixtures.items() if new.fixtures.get(name) == each}
+        self.changed_fixtures = old.fixtures.keys() - self.steady.keys()
+        self.old, self.new = with_variants(old, self.steady), with_variants(new, self.steady)
+
+
+@dataclass
+class Bench:
+    upgrade: Upgrade
+    bundle: Bundle
+    references: Runs
+    """What each trial did on the old SDK."""
+    sources: dict[str, str] = field(default_factory=dict)
+    """The extension's scripts, and the probes."""
+    usages: dict[str, Usage] = field(default_factory=dict)
+
+    @property
+    def own_usages(self) -> list[Usage]:
+        return [self.usages[path] for path in self.bundle.manifest.scripts]
+
+    @property
+    def words(self) -> set[str]:
+        return {word for usage in self.own_usages for word in usage.words}
+
+    def calls(self, *kinds: str) -> list[SdkCall]:
+        """Made on the old SDK by trials of these kinds."""
+        return [call for trial, result in self.references if trial.kind in kinds for call in result.calls]
+
+    async def prepare(self) -> None:
+        """Reads the scripts, and asks the old SDK about what the tests leave out."""
+        manifest = self.bundle.manifest
+        self.sources = {path: self.bundle.text(path) for path in manifest.scripts}
+        await self._refer(extras_of(manifest, list(self.upgrade.steady)))
+        await self._analyse()
+        seen = self.calls("test", "extra")
+        tested = [test.fixture for test in manifest.tests]
+        fixtures = sorted(self.upgrade.steady, key=lambda name: name not in tested)[:_MAX_PROBED_FIXTURES]
+        for kind, source in probe_scripts(self.own_usages, self.upgrade.drift.old, seen).items():
+            path = f"../{kind}.js"  # No bundle has such a path.
+            self.sources[path] = source
+            trials = [Trial("probe" if kind == "probe" else "guess", kind, path, name) for name in fixtures]
+            await self._refer(trials)
+        await self._analyse()
+
+    async def add_variants(self) -> None:
+        """More evidence, for when the changelog leaves doubt."""
+        await self._refer(
+            [on_variant(trial) for trial, _ in self.references if trial.fixture in self.upgrade.steady]
+        )
+
+    def rewritten(self, chosen: Choice) -> dict[str, str]:
+        """Raises UneditableError."""
+        return {
+            path: rewrite(source, self.usages[path], self._unguarded(chosen, path), self.upgrade.drift.new)
+            for path, source in self.sources.items()
+        }
+
+    async def run(self, sources: Mapping[str, str], grants: Sequence[str]) -> Runs:
+        trials = [trial for trial, _ in self.references if trial.path in sources]
+        return await run_trials(self.upgrade.sandbox, trials, sources, grants, self.upgrade.new)
+
+    def judge(self, chosen: Choice) -> Judge:
+        return Judge(self.upgrade.drift.old, chosen, self.words, self.upgrade.changed_fixtures)
+
+    def divergence(self, chosen: Choice, runs: Runs) -> Concern | None:
+        judge = self.judge(chosen)
+        pairs = zip(self.references, runs, strict=True)
+        return next(
+            filter(None, (judge.divergence(trial, old, new) for (trial, old), (_, new) in pairs)), None
+        )
+
+    def results_of(self, method: str, runs: Runs) -> list[bool]:
+        """For each call of a new method that worked, whether its result says anything."""
+        return [
+            is_telling(call.result)
+            for _, result in runs
+            for call in result.calls
+            if call.method == method and call.error is None
+        ]
+
+    async def effects(self, chosen: Choice) -> Effects:
+        upgrade = self.upgrade
+        fixture = next(
+            (trial.fixture for trial, _ in self.references if trial.fixture in upgrade.steady), None
+        )
+        if fixture is None:
+            return Effects()
+        calls = [
+            call for trial, result in self.references if trial.fixture == fixture for call in result.calls
+        ]
+        sdks = upgrade.old, upgrade.new
+        return await compare_effects(upgrade.sandbox, sdks, upgrade.drift, chosen, fixture, calls)
+
+    def _unguarded(self, chosen: Choice, path: str) -> Choice:
+        """A script that already names the successor looks for both, and needs no edit."""
+        named = set(self.usages[path].paths()) - self.upgrade.drift.old.keys()
+        return {old: each for old, each in chosen.items() if each.new not in named}
+
+    async def _refer(self, trials: list[Trial]) -> None:
+        grants = self.bundle.manifest.capabilities
+        runs = await run_trials(self.upgrade.sandbox, trials, self.sources, grants, self.upgrade.old)
+        self.references += [(trial, result) for trial, result in runs if finished(result)]
+
+    async def _analyse(self) -> None:
+        called = {call.method for call in self.calls("test", "extra")}
+        for path in self.sources.keys() - self.usages.keys():
+            usage = await find_usage(self.upgrade.host, self.sources[path])
+            self.usages[path] = usage.resolved(self.upgrade.drift.old, called)

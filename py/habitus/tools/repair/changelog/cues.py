@@ -1,0 +1,169 @@
+"""Says what kind of news a clause of a changelog holds. It reads English, and errs towards a change."""
+
+import re
+from typing import Literal
+
+from habitus.tools.repair.changelog.mentions import CODE, MARK
+
+Kind = Literal["harmless", "mechanical", "shape", "narrowed", "default", "meaning", "unclear", "other"]
+"""`shape` is about arguments, `unclear` announces a change without saying which, `other` announces none."""
+
+
+def _any(alternatives: str) -> re.Pattern[str]:
+    """Alternatives are parted by white space; `_` is a space within one."""
+    return re.compile(rf"(?<!\w)(?:{'|'.join(alternatives.split()).replace('_', ' ')})(?!\w)", re.IGNORECASE)
+
+
+UNITS = _any(r"""
+    (?:milli|centi|kilo)?met(?:re|er)s? mm[²³23]? cm[²³23]? m[²³23] km feet foot ft[²³23]? inch(?:es)?
+    yards? lit(?:re|er)s? gallons? degrees radians turns percent(?:ages?)? per_cent fractions? ratio
+    (?:kilo)?grams kg tonnes pounds cents (?:milli|micro)?seconds minutes hours days weeks celsius kelvin
+    fahrenheit imperial units? utc local_time (?:zero|one|0|1)-(?:based|indexed)
+    \d+(?:\.\d+)?_?(?:–|-|\.\.|to)_?\d+(?![\d.-]\d) (?:multiply|divide)_(?:\w+_){0,3}by
+""")
+_BEHAVIOUR = _any(r"""
+    (?:return|report|count|yield|round|sort|search|treat|interpret|mean|subtract|deduct)(?:s|es|ed|ing)?
+    (?:filter|convert|represent|match|select|clear|reset|append|emit|trim|expand|invert)(?:s|es|ed|ing)?
+    (?:clamp|cap|limit|list|output|sum|look|walk|follow|descend|consider|respect|honou?r)(?:s|ed|ing)?
+    (?:affect|cover|read)(?:s|ed|ing)?
+    (?:recurs|writ|quot|escap|overwrit|toggl|includ|exclud)(?:e|es|ed|ing)
+    (?:ignor|measur|comput|calculat|produc|giv|truncat|dedup|deduplicat|merg|combin|compar)(?:e|es|ed|ing)
+    (?:accumulat|normali[sz]|scal|resolv|encod)(?:e|es|ed|ing) skip\w* omit\w* appl(?:ies|ied) leaves?_out
+    left_out gross net absolute relative inclusive exclusive case-(?:in)?sensitive(?:ly)? clockwise
+    (?:counter|anti)-?clockwise ascending descending ordered recursive(?:ly)? alphabetical(?:ly)? reversed?
+    opposite semantics? meaning differ(?:s|ent|ently)? booleans? behaves? origin
+    replaces_(?:the|any|all)_(?:current|existing|previous) adds_to starts?_(?:at|from)
+""")
+CHANGE = _any(r"""
+    now no_longer any_?more instead rather_than previously formerly used_to chang(?:e|es|ed) bec[ao]mes?
+    switch\w* from_now_on unlike however beware note careful caution warning also too only
+""")
+_STILL = _any(r"""
+    unchanged unaffected untouched identical(?:ly)? same equivalent as_before
+    as_(?:it|they)_(?:always_)?(?:did|was|were) still remains? stays? preserved continues?_to drop-in alike
+    keeps?_(?:its|their|working) always_(?:has|have|did)
+    (?:no|not|nothing|n't|never|without|neither|none)_(?:[\w/-]+_){0,4}(?:chang|affect|differ|impact|effect)\w*
+    \w+n't_(?:been_)?(?:chang|affect)\w* only_the_(?:name|spelling|location|order|path)s?
+    (?:name|rename)_only (?:pure|plain|straight|simple|just_a)_(?:rename|move) as_is like_before
+""")
+_NOT_STILL = _any(r"""
+    (?:not|no_longer|\w+n't)_(?:quite_|exactly_|be_)?(?:the_|an?_)?(?:same|identical|equivalent|drop-in)
+""")
+_OUTCOME = _any(r"results? behaviou?rs? behaves? outputs? values? semantics else otherwise answers?")
+_PROVISO = _any(r"for when if unless except most usually typically as_long_as provided on with")
+UPKEEP = _any(r"""
+    fast(?:er)? quick(?:er|ly)? speeds? sped speed-?up performance perf slow\w* cach\w+ memoi[sz]\w+ memory
+    allocat\w+ an_index lazy lazily optimi[sz]\w+ leaks? docs? documentation document(?:ed|s_that) readme
+    jsdoc typos? comments? examples? tutorial guide typings? typescript type_(?:definitions|declarations)
+    internal(?:ly|s)? refactor\w* tests? (?:error_)?messages? clarif\w+ dependenc(?:y|ies) bundle_size
+    crash\w* hangs? no_longer_(?:throws?|fails?|logs?|warns?)
+""")
+_DEFAULT = _any(r"""
+    defaults? defaulted falls?_back (?:is|are|when|if)_(?:omitted|left_out|unset|absent) omitting
+    not_(?:given|passed|specified|provided|supplied) (?:when|if|with)_no called_without without_(?:an?|the)
+    unless_(?:you|told|an?) (?:do_not|don't)_(?:pass|give|specify)
+""")
+_NARROWED = _any(r"""
+    throws? throwing thrown rejects? rejected refuses? refused raises? (?:an|type|range)_?error errors
+    fails? validat\w+ must requires? required strict(?:er|ly)? no_longer_(?:accept|tolerat|coerc|allow)\w*
+    (?:accepts?_only|only_accepts?)
+""")
+ADDITION = _any(r"""
+    optional(?:ly)? opt-in (?:also|additionally)_(?:accept|take|support)s? accepts?_.*_(?:too|as_well)
+    gain(?:s|ed)? (?:new|extra|additional|an?)_(?:‹[^›]*›_)?(?:option|field|overload|flag) supports?
+    can_now
+""")
+INTRODUCTION = re.compile(
+    r"\W*(?:feat\w*\W+)?(?:add(?:s|ed)?|new|introduc\w+)\b|.*\b(?:is|are) new\b|.*\badded\b", re.I
+)
+_SHAPE = _any(r"""
+    arguments? args? param(?:eter)?s? options? positional(?:ly)? keys? signatures?
+    (?:pascal|camel|snake)\W?case capitali[sz]ed takes? taking accepts? expects? swap\w* reorder\w*
+    (?:comes?|goes|go)_(?:first|last|second|before|after)
+""")
+_SURELY_BEHAVIOUR = _any(r"""
+    returns? returned reports? means? meaning interpret\w* treat\w* measured relative absolute ignor\w+
+    inclusive exclusive inverted opposite counts skips excludes includes sorted rounds rounded results?
+""")
+RENAME = _any(r"""
+    renam\w+ mov(?:e|es|ed|ing) relocat\w+ lives? replac\w+ supersed\w+ succe\w+ called named spel[lt]\w*
+    names? naming deprecat\w+ alias(?:es)? prefix\w* suffix\w* namespaces? siblings likewise family
+    known_as home consisten\w+ capabilit(?:y|ies) permissions? grants?
+""")
+REMOVAL = _any(r"""
+    remov\w+ drop(?:s|ped)? delet\w+ gone retir\w+ withdr\w+ discontinued sunset
+    no_longer_(?:exists?|available|supported|part|ships?|provided|offered|exposed)
+""")
+NO_SUCCESSOR = _any(r"""
+    (?:no|without(?:_an?|_any)?)_(?:[\w-]+_){0,2}(?:replacement|successor|substitute|equivalent|alternative|counterpart)s?
+    (?:not|\w+n't|neither|nor)_(?:\w+_){0,2}(?:[\w-]+_)?(?:replace\w*|successor|substitute|equivalent|same|rename|related)
+    nothing_(?:replaces|takes) unrelated not_to_be_confused (?:do_not|don't)_confuse closest nearest
+    for_good different_(?:thing|feature|method|purpose|job) rough(?:ly)? approximat\w+ similar_(?:but|name)
+    despite might may_(?:help|do|suit|work|serve) consider partial(?:ly)?
+""")
+OFFER = _any(r"""
+    use instead replac\w+ favou?r supersed\w+ succe\w+ switch migrate call now renam\w+ mov\w+ bec[ao]mes?
+    → -> equivalent same takes?_over merged folded
+""")
+_ADVICE = re.compile(
+    r"\W*(?:please )?(?:use|call|pass|see|update|switch|migrate|prefer|set|to \w+|if you)\b", re.I
+)
+_REASON = re.compile(r"\W*(?:because|since|as it|so|to|for|in line|matching)\b", re.I)
+_DESCRIBES = re.compile(r"\W*(?:it|which|and|but|the new \w+) (?!is\b|was\b|has\b)\w+s\b", re.I)
+_NOW = _any(r"now no_longer")
+
+
+def kind_of(clause: str) -> Kind:
+    prose = CODE.sub("‹›", clause)
+    changes = bool(_NOW.search(prose))
+    behaviour = bool(_BEHAVIOUR.search(_without_reason(prose)))
+    if _NOT_STILL.search(prose):
+        return "meaning"
+    if _STILL.search(prose) and not (changes and behaviour and "as before" not in prose):
+        return "harmless"
+    if UPKEEP.search(prose) and not (changes and _SURELY_BEHAVIOUR.search(prose)):
+        return "harmless"
+    if (_ADVICE.match(prose) or _REASON.match(prose)) and not changes:
+        converts = re.search(r"multiply|divide|convert", prose, re.IGNORECASE)
+        return "meaning" if converts else "other"
+    if ADDITION.search(prose) and not (_DEFAULT.search(prose) and behaviour):
+        return "harmless"
+    if _NARROWED.search(prose) and not re.search(r"(?:instead of|rather than) (?:throw|fail|rais)", prose):
+        return "meaning" if UNITS.search(prose) and not re.search("throw|reject", prose) else "narrowed"
+    if _DEFAULT.search(prose):
+        return "default"
+    if UNITS.search(clause) or _SURELY_BEHAVIOUR.search(prose):
+        return "meaning"
+    if _SHAPE.search(prose) and not re.search(r"\b(?:two|three|one|single|\d)[- ]arg.*\bnow (?!take)", prose):
+        return "shape"
+    if behaviour:
+        return "meaning"
+    if RENAME.search(prose) or REMOVAL.search(prose) or _only_links_names(prose):
+        return "mechanical"
+    return "unclear" if CHANGE.search(prose) or _DESCRIBES.match(prose) else "other"
+
+
+def promises_same_results(clause: str) -> bool:
+    """Such as "results are identical", but not "results are identical for most models"."""
+    return kind_of(clause) == "harmless" and bool(
+        _STILL.search(clause) and _OUTCOME.search(clause) and not _PROVISO.search(clause)
+    )
+
+
+def renames(sentence: str) -> bool:
+    return bool(re.search(r"(?i)renam|moved|now called|replace|supersede", sentence)) or _only_links_names(
+        sentence
+    )
+
+
+def _without_reason(prose: str) -> str:
+    return re.sub(r"\b(?:to|that|which) match(?:es)?\b.*|\bmatching\b.*", "", prose)
+
+
+def _only_links_names(prose: str) -> bool:
+    """Such as "A is now B", "A → B" or "A is now under B"."""
+    return len(MARK.findall(prose)) > 1 and bool(
+        re.search(
+            r"⟧[^⟦]{0,30}\b(?:(?:is|are) now|bec[ao]mes?|to|formerly|was)\b[^⟦]{0,20}⟦|→|[-=]>|\|", prose
+        )
+    )

@@ -1,0 +1,196 @@
+"""What a changelog says of each method: its successor, its removal, or a change in what it does."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from habitus.tools.repair.changelog import cues
+from habitus.tools.repair.changelog.clauses import Clause, clauses_of
+from habitus.tools.repair.changelog.entries import Entry
+from habitus.tools.repair.changelog.mentions import CODE, MARK, Glossary, Mention, Sentence
+from habitus.tools.repair.names import leaf, words
+
+Parameters = Mapping[str, Collection[str]]
+"""For each method, the names of its parameters and options."""
+
+_COUNTS = {"no": 0, "zero": 0, "one": 1, "single": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_ARITY = re.compile(rf"\b({'|'.join(_COUNTS)}|\d)[- ]arg(?:ument)?s?\b", re.IGNORECASE)
+_FIELD = re.compile(r"‹\.?(\w+)› (?:field|key|member)|(?:field|key) ‹\.?(\w+)›")
+_FAMILY = re.compile(r"\b(?:siblings|likewise|family|all|every|rest|others?|so on|etc)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Note:
+    """A clause that may report a change of behaviour, and the calls to which it applies."""
+
+    kind: cues.Kind
+    methods: frozenset[str]
+    entry: Entry
+    parameters: frozenset[str] = frozenset()
+    arity: int | None = None
+    fields: frozenset[str] = frozenset()
+    """It is about these fields of a result."""
+    family: bool = False
+    """It also holds for methods renamed like these."""
+
+
+@dataclass
+class Notes:
+    successors: dict[str, dict[str, Entry]] = field(default_factory=dict)
+    """Old name to the names given with it, likeliest first."""
+    moves: dict[tuple[str, str], Entry] = field(default_factory=dict)
+    """Pairs of namespaces or patterns named together."""
+    removed: dict[str, Entry] = field(default_factory=dict)
+    irreplaceable: dict[str, Entry] = field(default_factory=dict)
+    introduced: set[str] = field(default_factory=set)
+    """New methods that are announced as features."""
+    changes: list[Note] = field(default_factory=list)
+    mentioned: dict[str, list[Entry]] = field(default_factory=dict)
+
+
+def read_notes(entries: list[Entry], old: Parameters, new: Parameters) -> Notes:
+    both = {path: {*old.get(path, ()), *new.get(path, ())} for path in {**old, **new}}
+    glossary = Glossary(both, old.keys() ^ new.keys())
+    notes = Notes()
+    for entry in entries:
+        sentences = [glossary.read(text, entry.text) for text in entry.sentences]
+        topic = glossary.read(entry.heading, entry.heading).mentions
+        clauses = list(clauses_of(sentences, topic))
+        for path in _methods(each for sentence in sentences for each in sentence.mentions):
+            notes.mentioned.setdefault(path, []).append(entry)
+        _note_fates(notes, entry, clauses, old, new)
+        _note_successors(notes, entry, clauses, old, new)
+        notes.changes += _changes(entry, clauses, both)
+    return notes
+
+
+def _methods(mentions: Iterator[Mention] | Collection[Mention]) -> list[str]:
+    return list(dict.fromkeys(path for mention in mentions for path in mention.methods))
+
+
+def _note_fates(notes: Notes, entry: Entry, clauses: list[Clause], old: Parameters, new: Parameters) -> None:
+    for clause in clauses:
+        subjects = _methods(clause.subjects)
+        if cues.NO_SUCCESSOR.search(clause.text) and not new.keys() & subjects:
+            notes.irreplaceable.update(dict.fromkeys(subjects, entry))
+        if not clause.inherited and cues.REMOVAL.search(f"{entry.heading} {clause.text}"):
+            named = _methods(
+                [each for each in clause.subjects if not each.group or len(clause.subjects) == 1]
+            )
+            notes.removed.update(dict.fromkeys(named, entry))
+        if cues.INTRODUCTION.match(clause.text) or cues.INTRODUCTION.match(entry.heading):
+            notes.introduced.update(path for path in subjects if path not in old)
+
+
+def _note_successors(
+    notes: Notes, entry: Entry, clauses: list[Clause], old: Parameters, new: Parameters
+) -> None:
+    """The descriptions tell old names from new, so the wording between them hardly matters."""
+    denied = {
+        path
+        for clause in clauses
+        if cues.NO_SUCCESSOR.search(clause.text)
+        for path in _methods(clause.subjects)
+        if path in new
+    }
+    named: dict[Sentence, list[str]] = {}
+    for clause in clauses:
+        own = [] if clause.inherited else [each for each in clause.subjects if not each.group]
+        paths = [*named.get(clause.sentence, []), *_methods(own)]
+        named[clause.sentence] = [path for path in dict.fromkeys(paths) if path not in denied]
+    sentences = list(named)
+    for index, sentence in enumerate(sentences):
+        gone = [path for path in named[sentence] if path not in new]
+        # Such as "A is gone. Use B."
+        nearby = [sentence, *sentences[index + 1 :], *reversed(sentences[:index])]
+        offers = (each for each in nearby if each is sentence or new.keys() >= set(named[each]))
+        offer = next((each for each in offers if new.keys() & named[each]), sentence)
+        pairs = _pairs(gone, [path for path in named[offer] if path in new], old)
+        if not cues.OFFER.search(offer.text) and any(notes.removed.get(path) is entry for path in gone):
+            pairs = []
+        if len(named[sentence]) == 2 and cues.renames(sentence.text):
+            # Both are present when an old name gets a new job, and neither when it is renamed once more.
+            one, other = named[sentence]
+            if (one in new) == (other in new):
+                pairs = [(one, other)] if other not in old else [(other, one)] if one not in old else pairs
+        for before, after in pairs:
+            notes.successors.setdefault(before, {}).setdefault(after, entry)
+        groups = [each.group for each in sentence.mentions if each.group]
+        notes.moves.update({(one, other): entry for one in groups for other in groups if one != other})
+
+
+def _pairs(gone: list[str], present: list[str], old: Parameters) -> list[tuple[str, str]]:
+    for offered in ([path for path in present if path not in old], present):
+        if len(offered) == len(gone):
+            kept = {leaf(path): path for path in offered}
+            return [(one, kept.get(leaf(one), other)) for one, other in zip(gone, offered, strict=True)]
+    return [(before, after) for before in gone for after in present]
+
+
+def _changes(entry: Entry, clauses: list[Clause], both: Parameters) -> Iterator[Note]:
+    vouched = {
+        path for each in clauses if cues.promises_same_results(each.text) for path in _methods(each.subjects)
+    }
+    last: Note | None = None
+    aside = False
+    for clause in clauses:
+        kind = cues.kind_of(clause.text)
+        methods = frozenset(_methods(clause.subjects) or _implied(clause, kind, both))
+        announces = re.search(r"\b(?:now|no longer|also)\b", clause.text)
+        # What follows a new option or a line about documentation describes that, and no change.
+        if aside and clause.inherited and not announces:
+            continue
+        aside = kind == "harmless" and bool(
+            cues.ADDITION.search(clause.text) or cues.UPKEEP.search(clause.text)
+        )
+        continues = last is not None and last.methods == methods and clause.inherited
+        if kind in ("harmless", "mechanical") or (
+            continues and not announces and last and last.kind != "shape"
+        ):
+            continue
+        if (methods and methods <= vouched and not cues.UNITS.search(clause.text)) or _only_describes(clause):
+            kind = "other"
+        note = Note(kind, methods, entry, family=bool(_FAMILY.search(entry.text)) and clause.inherited)
+        note = _with_conditions(note, clause, both)
+        if note.methods or note.fields:
+            yield note
+            last = note if kind not in ("other", "unclear") else last
+
+
+def _only_describes(clause: Clause) -> bool:
+    """Such as "Added B, which returns the entities of a type": it says what B is for, not what differs."""
+    plainly = re.sub(r"\b(?:returns|lists|gives|reads|counts|writes)\b", "is", clause.text)
+    return bool(cues.INTRODUCTION.match(clause.sentence.text)) and cues.kind_of(plainly) == "other"
+
+
+def _implied(clause: Clause, kind: cues.Kind, both: Parameters) -> list[str]:
+    """The methods meant by a clause that names none, such as "Volumes are now in litres"."""
+    if kind not in ("meaning", "default") or not cues.CHANGE.search(clause.text):
+        return []
+    subject = re.split(r"\b(?:is|are|now|no longer|ha(?:s|ve))\b", clause.text, maxsplit=1)[0]
+    said = {word.removesuffix("s") for word in words(subject) if len(word) > 2} - {"all", "the", "default"}
+    return [
+        path
+        for path, names in both.items()
+        if said & {word.removesuffix("s") for word in words(leaf(path))}
+        or (cues.UNITS.search(clause.text) and said & {word for name in names for word in words(name)})
+    ]
+
+
+def _with_conditions(note: Note, clause: Clause, both: Parameters) -> Note:
+    names = {name for path in note.methods for name in both.get(path, ())}
+    code = {word for text in CODE.findall(clause.text) for word in re.findall(r"\w+", text)[:1]}
+    said = set(words(MARK.sub("", clause.text))) if note.kind == "default" else set()
+    parameters = {name for name in names if name in code} or {
+        name for name in names if set(words(name)) <= said
+    }
+    fields = {one or other for one, other in _FIELD.findall(clause.text)} - names
+    if not note.methods and note.kind == "meaning":
+        fields |= code
+    return replace(note, parameters=frozenset(parameters), arity=_arity(clause), fields=frozenset(fields))
+
+
+def _arity(clause: Clause) -> int | None:
+    if (found := _ARITY.search(clause.text)) and not re.search(r"\btakes?\b", clause.text):
+        return _COUNTS.get(found[1].lower(), int(found[1]) if found[1].isdecimal() else None)
+    return None

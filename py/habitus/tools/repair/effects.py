@@ -1,0 +1,81 @@
+"""Sees what calls did to the SDK, by making them again and then reading all that takes no argument."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from habitus.ports.sandbox import Sandbox, SdkCall
+from habitus.sdk import Sdk
+from habitus.tools.repair.divergence import only_reads
+from habitus.tools.repair.drift import Drift, Replacement
+from habitus.tools.repair.probes import script_of
+from habitus.tools.repair.trials import Trial, run_trials
+from habitus.tools.repair.values import as_source, differences, is_number, leaves
+
+_MAX_REPLAYED = 100
+
+
+@dataclass(frozen=True)
+class Effects:
+    mismatches: int = 0
+    """How many values differ afterwards. A log of calls by name always does, so this only ranks."""
+    contradiction: str | None = None
+    """A method that shows other numbers afterwards, and showed the same before."""
+    observed: bool = False
+    """The calls left a mark, and the same one."""
+
+
+async def compare_effects(
+    sandbox: Sandbox,
+    sdks: tuple[Sdk, Sdk],
+    drift: Drift,
+    chosen: Mapping[str, Replacement],
+    fixture: str,
+    calls: list[SdkCall],
+) -> Effects:
+    acts = [
+        call
+        for call in calls
+        if call.method in chosen and call.error is None and not only_reads(drift.old[call.method])
+    ][:_MAX_REPLAYED]
+    readers = {
+        path: found[0].new
+        for path, method in drift.old.items()
+        if not method.params and only_reads(method)
+        if (found := drift.replacements(path)) and found[0].grounds != "guessed"
+    }
+    if not (acts and readers):
+        return Effects()
+    old_acts = [(call.method, call.args) for call in acts]
+    new_acts = [(chosen[call.method].new, chosen[call.method].layout.apply(call.args)) for call in acts]
+    old = await _read_around(sandbox, sdks[0], fixture, list(readers), old_acts)
+    new = await _read_around(sandbox, sdks[1], fixture, list(readers.values()), new_acts)
+    marked = [
+        (name, old[path][1], new[name][1])
+        for path, name in readers.items()
+        if path in old and name in new and old[path][0] == new[name][0]
+        if old[path][0] != old[path][1] or new[name][0] != new[name][1]
+    ]
+    mismatches = sum(1 for _, before, after in marked for _ in differences(before, after))
+    lost = (name for name, before, after in marked if _numbers(before) - _numbers(after))
+    return Effects(mismatches, next(lost, None), bool(marked) and not mismatches)
+
+
+async def _read_around(
+    sandbox: Sandbox, sdk: Sdk, fixture: str, readers: list[str], acts: list[tuple[str, list[Any]]]
+) -> dict[str, tuple[Any, Any]]:
+    """What each reader gives before the calls and after them."""
+    reads: list[tuple[str, list[str]]] = [(path, []) for path in readers]
+    source = script_of([*reads, *((method, list(map(as_source, args))) for method, args in acts), *reads])
+    # This is the test SDK, and the script is ours.
+    needs = {need for method in sdk.description.methods.values() for need in method.capabilities}
+    grants = sorted(f"{need.partition(':')[0]}:*" if ":" in need else need for need in needs)
+    trial = Trial("probe", "effects", "effects.js", fixture)
+    [(_, result)] = await run_trials(sandbox, [trial], {trial.path: source}, grants, sdk)
+    seen = {path: [call.result for call in result.calls if call.method == path] for path in readers}
+    return {path: (results[0], results[-1]) for path, results in seen.items() if len(results) > 1}
+
+
+def _numbers(value: Any) -> Counter[float]:
+    return Counter(filter(is_number, leaves(value)))

@@ -1,0 +1,111 @@
+"""The concerns that need no run: what the changelog and the descriptions say of the calls that are made."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from habitus.capabilities import covers
+from habitus.tools.repair.changelog.notes import Note
+from habitus.tools.repair.drift import Drift, Replacement
+from habitus.tools.repair.layouts import Slot, slots
+from habitus.tools.repair.names import leaf, units_differ
+from habitus.tools.repair.outcome import Concern
+from habitus.tools.repair.usage import Call, Usage
+
+
+def notes_on(drift: Drift, replacement: Replacement, usages: Collection[Usage]) -> list[Note]:
+    """The notes that bear on how these scripts call the method."""
+    names = {replacement.new, *replacement.names}
+    if replacement.old not in drift.new:
+        names.add(replacement.old)
+    return [
+        note
+        for note in drift.notes.changes
+        if names & note.methods or (note.family and note.methods.intersection(replacement.relatives))
+        if any(_applies(note, replacement, usage) for usage in usages if replacement.old in usage.paths())
+    ]
+
+
+def stated_concerns(drift: Drift, replacement: Replacement, usages: Collection[Usage]) -> Iterator[Concern]:
+    old, new, layout = replacement.old, replacement.new, replacement.layout
+    for note in notes_on(drift, replacement, usages):
+        # Talk of arguments is accounted for if the description shows them changed.
+        if note.kind in ("meaning", "default", "unclear") or (
+            note.kind == "shape" and layout.old == layout.new
+        ):
+            what = "a default of" if note.kind == "default" else "the meaning of"
+            reason = f"The changelog says that {what} {new} has changed."
+            yield Concern("meaning-changed", reason, old, drift.excerpt([note.entry]))
+    for before, after in [(leaf(old), leaf(new)), *layout.renamed()]:
+        if units_differ(before, after):
+            yield Concern("meaning-changed", f"{before} has become {after}, which is another unit.", old)
+    for slot, name in layout.dropped.items():
+        for usage in usages:
+            if usage.hands_on(old) or any(_passes(call, slot) is not False for call in usage.calls_of(old)):
+                yield Concern("api-shape-changed", f"{new} no longer takes “{name}”.", old, final=False)
+
+
+def field_concerns(drift: Drift, words: Collection[str]) -> Iterator[Concern]:
+    """For the notes that name a field and no method, such as "`height` is now in millimetres"."""
+    for note in drift.notes.changes:
+        for name in sorted(note.fields.intersection(words)) if not note.methods else []:
+            reason = f"The changelog says that the meaning of “{name}” has changed."
+            yield Concern("meaning-changed", reason, excerpt=drift.excerpt([note.entry]))
+
+
+def lacking(drift: Drift, replacement: Replacement, grants: Sequence[str]) -> list[str]:
+    """What the new method needs that the old did not, and that the extension has not been granted."""
+
+    def is_granted(need: str) -> bool:
+        # A target that is an argument is checked when the call is made.
+        action = need.partition(":")[0]
+        return any(each.partition(":")[0] == action if "{" in need else covers(each, need) for each in grants)
+
+    needed = drift.new[replacement.new].capabilities
+    return [
+        f"{need.partition(':')[0]}:*" if "{" in need else need
+        for need in needed
+        if need not in drift.old[replacement.old].capabilities and not is_granted(need)
+    ]
+
+
+def _applies(note: Note, replacement: Replacement, usage: Usage) -> bool:
+    if note.fields and not note.fields.intersection(usage.words):
+        return False
+    if usage.hands_on(replacement.old):
+        return True
+    return any(_fits(note, replacement, call) for call in usage.calls_of(replacement.old))
+
+
+def _fits(note: Note, replacement: Replacement, call: Call) -> bool:
+    if note.arity is not None:
+        return len(call.arguments) == note.arity
+    layout = replacement.layout
+    before, after = slots(layout.old), slots(layout.new)
+    named = [
+        slot
+        for slot, name in before.items()
+        if name in note.parameters or after.get(layout.moves.get(slot, Slot(-1))) in note.parameters
+    ]
+    if note.kind != "default":
+        return not named or any(_passes(call, slot) is not False for slot in named)
+    if not named and (note.parameters or not before):
+        return True  # The default is of something that the old method had no way to say.
+    # Leaving out an argument in the middle shifts the others, so it is the last that seems missing.
+    shifted = any(slot.key is None for slot in named) and _is_short(call, replacement, named)
+    return shifted or any(_passes(call, slot) is not True for slot in named or before)
+
+
+def _is_short(call: Call, replacement: Replacement, named: list[Slot]) -> bool:
+    params = replacement.layout.old
+    return len(call.arguments) == len(params) - 1 and isinstance(params[-1], str) and min(named).position > 0
+
+
+def _passes(call: Call, slot: Slot) -> bool | None:
+    """None if it cannot be seen."""
+    if slot.position >= len(call.arguments):
+        return False
+    argument = call.arguments[slot.position]
+    if argument.literal == "undefined":
+        return False
+    if slot.key is None:
+        return True
+    return None if argument.keys is None or "*" in argument.keys else slot.key in argument.keys

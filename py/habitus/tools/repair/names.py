@@ -1,0 +1,51 @@
+"""The names of SDK methods and parameters, taken apart and compared."""
+
+import re
+from difflib import SequenceMatcher
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_UNITS = frozenset(
+    """m mm cm km ft inches metres meters millimetres millimeters feet deg degrees rad radians ms seconds
+    percent fraction ratio kg grams""".split()
+)
+
+
+def words(name: str) -> list[str]:
+    """`addIfcWall` is add, ifc, wall."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def namespace(path: str) -> str:
+    return path.rpartition(".")[0]
+
+
+def leaf(path: str) -> str:
+    return path.rpartition(".")[2]
+
+
+def within(path: str, prefix: str) -> bool:
+    return not prefix or path == prefix or path.startswith(f"{prefix}.")
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1. Shared words count for more than shared letters."""
+    first, second = words(one), words(other)
+    shared = len(set(first) & set(second)) / max(1, min(len(first), len(second)))
+    return (shared + SequenceMatcher(None, "".join(first), "".join(second)).ratio()) / 2
+
+
+def units_differ(one: str, other: str) -> bool:
+    """Both names state a unit, and not the same one: `angleDeg` and `angleRad`."""
+    first, second = ({word[:3] for word in words(name) if word in _UNITS} for name in (one, other))
+    return bool(first and second) and first != second
+
+
+def respelling(old: str, new: str) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
+    """The words that a rename drops and adds, which its family shares. None if no word survives."""
+    before, after = words(leaf(old)), words(leaf(new))
+    if not set(before) & set(after):
+        return None
+    return (
+        tuple(word for word in before if word not in after),
+        tuple(word for word in after if word not in before),
+    )

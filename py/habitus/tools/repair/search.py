@@ -1,0 +1,158 @@
+"""Chooses a replacement for each method in use, by trying them against what the extension did before."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from habitus.tools.repair.bench import Bench, Choice
+from habitus.tools.repair.drift import Replacement
+from habitus.tools.repair.edits.splice import UneditableError
+from habitus.tools.repair.effects import Effects
+from habitus.tools.repair.meaning import field_concerns, lacking, notes_on, stated_concerns
+from habitus.tools.repair.names import leaf, likeness
+from habitus.tools.repair.outcome import Concern
+from habitus.tools.repair.trials import Runs
+
+_MAX_ATTEMPTS = 24
+_CLEAR_LEAD = 0.25
+"""By how much the score of a replacement must lead when behaviour cannot tell it from another."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    chosen: Choice
+    grants: list[str]
+    sources: dict[str, str] = field(default_factory=dict)
+    runs: Runs = field(default_factory=list)
+    divergence: Concern | None = None
+    effects: Effects = field(default_factory=Effects)
+
+
+async def search(bench: Bench) -> tuple[Attempt, list[Concern]]:
+    """The best attempt, and all that speaks against it."""
+    drift = bench.upgrade.drift
+    used = [path for usage in bench.own_usages for path in usage.paths()]
+    used += [call.method for call in bench.calls("test", "extra")]
+    options = {method: _options(bench, method) for method in dict.fromkeys(used) if method in drift.old}
+    orphans = [_orphaned(bench, method) for method, found in options.items() if not found]
+    options = {method: found for method, found in options.items() if found}
+    if any(_is_doubtful(bench, found) for found in options.values()):
+        await bench.add_variants()
+
+    attempt = await _try(bench, {method: found[0] for method, found in options.items()})
+    if not orphans:
+        attempt = await _improve(bench, attempt, options)
+    concerns = [*orphans, *_stated(bench, attempt), *filter(None, [attempt.divergence])]
+    if concerns:
+        return attempt, concerns
+    attempt, rivalry = await _settle_rivals(bench, attempt, options)
+    return attempt, [*rivalry, *_stated(bench, attempt), *_unproven(bench, attempt)]
+
+
+def _options(bench: Bench, method: str) -> list[Replacement]:
+    drift = bench.upgrade.drift
+    found = drift.replacements(method)
+    if method not in drift.new:
+        return found
+    # When an old name is given a new job, the old job may live on under another name.
+    return sorted(found, key=lambda each: any(stated_concerns(drift, each, bench.own_usages)))
+
+
+def _orphaned(bench: Bench, method: str) -> Concern:
+    notes = bench.upgrade.drift.notes
+    # A recipe such as "use byType(type).length" is beyond these edits, but not beyond a model.
+    final = method in notes.irreplaceable or method not in notes.mentioned
+    return Concern(
+        "capability-removed", f"{method} is gone, and no method takes its place.", method, final=final
+    )
+
+
+def _is_doubtful(bench: Bench, found: list[Replacement]) -> bool:
+    notes = notes_on(bench.upgrade.drift, found[0], bench.own_usages)
+    return len(found) > 1 or found[0].grounds == "guessed" or any(note.kind == "other" for note in notes)
+
+
+async def _try(bench: Bench, chosen: Choice) -> Attempt:
+    granted = bench.bundle.manifest.capabilities
+    wanted = [need for each in chosen.values() for need in lacking(bench.upgrade.drift, each, granted)]
+    grants = [*granted, *dict.fromkeys(wanted)]
+    try:
+        sources = bench.rewritten(chosen)
+    except UneditableError as error:
+        reason = f"{error} is reached in a way that cannot be edited safely."
+        return Attempt(chosen, grants, divergence=Concern("api-shape-changed", reason, final=False))
+    runs = await bench.run(sources, grants)
+    attempt = Attempt(chosen, grants, sources, runs, bench.divergence(chosen, runs))
+    return attempt if attempt.divergence else replace(attempt, effects=await bench.effects(chosen))
+
+
+async def _improve(bench: Bench, first: Attempt, options: dict[str, list[Replacement]]) -> Attempt:
+    """Gives the method at fault its next replacement. If none helps, the likeliest one is what to report."""
+    untried = {method: iter(found[1:]) for method, found in options.items()}
+    attempt = reported = first
+    for _ in range(_MAX_ATTEMPTS):
+        if not attempt.divergence:
+            return attempt
+        method = attempt.divergence.method or ""
+        if reported.divergence and reported.divergence.method != method:
+            reported = attempt
+        following = next(untried.get(method, iter([])), None)
+        if not following:
+            break
+        attempt = await _try(bench, {**attempt.chosen, method: following})
+    return reported
+
+
+async def _settle_rivals(
+    bench: Bench, attempt: Attempt, options: dict[str, list[Replacement]]
+) -> tuple[Attempt, list[Concern]]:
+    """Other replacements may pass too. Their effects decide, or else a clear lead in likeness."""
+    concerns = []
+    for method, found in options.items():
+        best = attempt.chosen[method]
+        rivals = [
+            each for each in found[found.index(best) + 1 :] if "kept" not in {each.grounds} ^ {best.grounds}
+        ]
+        tried = [await _try(bench, {**attempt.chosen, method: each}) for each in rivals]
+        passing = [
+            attempt,
+            *(each for each in tried if not each.divergence and each.sources != attempt.sources),
+        ]
+        fewest = min(each.effects.mismatches for each in passing)
+        attempt, *tied = [each for each in passing if each.effects.mismatches == fewest]
+        if tied and attempt.chosen[method].score - tied[0].chosen[method].score < _CLEAR_LEAD:
+            reason = f"Nothing tells which is meant: {attempt.chosen[method]}, or {tied[0].chosen[method]}."
+            concerns.append(Concern("api-shape-changed", reason, method))
+    return attempt, concerns
+
+
+def _stated(bench: Bench, attempt: Attempt) -> Iterator[Concern]:
+    drift, granted = bench.upgrade.drift, bench.bundle.manifest.capabilities
+    for each in attempt.chosen.values():
+        if needs := lacking(drift, each, granted):
+            reason = f"{each.new} needs {' and '.join(needs)}, which the extension does not have."
+            yield Concern("capability-removed", reason, each.old)
+        yield from stated_concerns(drift, each, bench.own_usages)
+    yield from field_concerns(drift, bench.words)
+
+
+def _unproven(bench: Bench, attempt: Attempt) -> Iterator[Concern]:
+    """Passing says little of a call that never ran, or of a guess that returns nothing."""
+    if reader := attempt.effects.contradiction:
+        yield Concern("meaning-changed", f"The same calls now have another effect, as {reader} shows.")
+    for each in attempt.chosen.values():
+        results = bench.results_of(each.new, attempt.runs)
+        notes = notes_on(bench.upgrade.drift, each, bench.own_usages)
+        resembles = bool(results) and likeness(leaf(each.old), leaf(each.new)) >= 0.5
+        if each.grounds == "guessed" and not (
+            any(results) or resembles or (results and attempt.effects.observed)
+        ):
+            reason = f"{each.old} is gone. {each.new} may take its place, but nothing confirms it."
+            yield Concern("capability-removed", reason, each.old)
+        elif not results and any(note.kind == "narrowed" for note in notes):
+            yield Concern(
+                "type-narrowed", f"{each.new} now refuses some inputs, and no test calls it.", each.old
+            )
+        elif not results and each.layout.has_gap:
+            yield Concern(
+                "api-shape-changed", f"{each.new} has a new parameter, and no test calls it.", each.old
+            )

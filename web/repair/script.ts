@@ -1,0 +1,92 @@
+/** A parsed entry script: its tree, each node's parent, and what each name refers to. */
+
+import { parse } from "acorn";
+import { fullAncestor } from "acorn-walk";
+import { analyze, type Scope, type Variable } from "eslint-scope";
+import type { Identifier, Node, Program } from "estree";
+
+/** Start and end in code points, as Python counts. */
+export type Span = [number, number];
+
+export class Script {
+  readonly program: Program;
+  /** Children come before their parents. */
+  readonly nodes: Node[] = [];
+  readonly #parents = new Map<Node, Node>();
+  readonly #variables = new Map<Node, Variable>();
+  readonly #scopes = new Map<Node, Scope>();
+  readonly #codePoints: number[] = [];
+
+  constructor(readonly source: string) {
+    const tree = parse(source, { ecmaVersion: "latest", ranges: true, allowReturnOutsideFunction: true });
+    this.program = tree as Program;
+    fullAncestor(tree, (node, _state, ancestors) => {
+      this.nodes.push(node as Node);
+      this.#parents.set(node as Node, ancestors.at(-2) as Node);
+    });
+    // The sandbox wraps a script in a function, as CommonJS does.
+    for (const scope of analyze(this.program, { ecmaVersion: 2025, sourceType: "commonjs", ignoreEval: true })
+      .scopes) {
+      if (scope.type !== "function-expression-name") this.#scopes.set(scope.block, scope);
+      for (const variable of scope.variables) {
+        for (const name of variable.identifiers) this.#variables.set(name, variable);
+        for (const use of variable.references) this.#variables.set(use.identifier as Identifier, variable);
+      }
+    }
+    for (const [index, character] of [...source, " "].entries()) {
+      this.#codePoints.push(...Array<number>(character.length).fill(index));
+    }
+  }
+
+  parent(node: Node): Node | undefined {
+    return this.#parents.get(node);
+  }
+
+  variable(name: Node): Variable | undefined {
+    return this.#variables.get(name);
+  }
+
+  /** The variables that a name at `node` could mean, innermost first. */
+  visibleAt(node: Node): Map<string, Variable> {
+    const visible = new Map<string, Variable>();
+    for (let at: Node | undefined = node; at; at = this.parent(at)) {
+      for (const variable of this.#scopes.get(at)?.variables ?? []) {
+        if (!visible.has(variable.name)) visible.set(variable.name, variable);
+      }
+    }
+    return visible;
+  }
+
+  /** The initial value of a variable that is never assigned again, or else `node` itself. */
+  settled(node: Node): Node {
+    const variable = this.variable(node);
+    const declared = variable?.defs[0]?.node as Node | undefined;
+    const writes = variable?.references.filter((use) => use.isWrite()).length;
+    return declared?.type === "VariableDeclarator" && declared.id.type === "Identifier" && writes === 1
+      ? (declared.init ?? node)
+      : node;
+  }
+
+  text(node: Node): string {
+    return this.source.slice(start(node), end(node));
+  }
+
+  span(node: Node): Span {
+    return [this.#codePoints[start(node)] ?? 0, this.#codePoints[end(node)] ?? 0];
+  }
+}
+
+export const start = (node: Node): number => node.range?.[0] ?? 0;
+export const end = (node: Node): number => node.range?.[1] ?? 0;
+
+/** The text of a string literal, or of a template with nothing in it. */
+export function stringOf(node: Node): string | undefined {
+  if (node.type === "Literal" && typeof node.value === "string") return node.value;
+  if (node.type === "TemplateLiteral" && !node.expressions.length) return node.quasis[0]?.value.cooked ?? "";
+  return undefined;
+}
+
+/** The name that a property or member spells out, if it does. */
+export function spelledKey(key: Node, computed: boolean): string | undefined {
+  return key.type === "Identifier" && !computed ? key.name : stringOf(key);
+}
