@@ -17,7 +17,7 @@ USABLE_ENERGY = 150 * 3600 * 0.8  # J: 150 Wh, less the reserve
 HOVER_SECONDS = 90 + 1.15 * 40  # The transition costs 1.15 times the power of hovering.
 LIMIT_LOAD, ULTIMATE_FACTOR = 3.5, 1.5
 
-# Assumptions about the hardware. docs/design-templates.md lists them.
+# Assumptions about the hardware. docs/templates.md lists them.
 HOVER_EFFICIENCY = 0.65 * 0.8  # The rotors' figure of merit, then motors and controllers.
 CRUISE_EFFICIENCY = 0.55
 AVIONICS_POWER = 10
