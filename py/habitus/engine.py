@@ -16,6 +16,7 @@ from habitus.ports.host import Host, NoHost
 from habitus.ports.model import Model
 from habitus.ports.store import Store
 from habitus.review.audit import AuditService
+from habitus.routine import KNOWN_TOOLS
 from habitus.settings import SettingsService
 from habitus.storage.database import Database
 from habitus.storage.memory import MemoryStore
@@ -122,6 +123,11 @@ class Engine:
         await self.ideas.refresh()
         if await self._has_data("edits"):
             await self.edits.idle()
+
+    @exposed
+    async def has_tools(self) -> bool:
+        """Answers without loading the tools loop."""
+        return bool(await self._context.db.transact(lambda tx: tx.scan(KNOWN_TOOLS)))
 
     async def _has_data(self, loop: str) -> bool:
         """Loads a loop only if it has stored something, so that a host pays for none that it does not use."""

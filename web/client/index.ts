@@ -14,6 +14,9 @@ export { HabitusError } from "./errors";
 export type { KnownTool, Vocabulary } from "./protocol/engine";
 export type { Idea, Plan, Step } from "./protocol/ideas";
 export type { Settings } from "./protocol/settings";
+export type { Review, ToolInfo } from "./protocol/tools";
+export type { HostSdk } from "./tools/host";
+export type { ToolRun } from "./tools/runner";
 
 type Names = Record<string, string>;
 

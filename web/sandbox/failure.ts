@@ -24,6 +24,11 @@ export const TIMED_OUT: Failure = {
   error: `It ran for more than ${TIME_LIMIT_MS / 1000} seconds, and was stopped.`,
 };
 
+export const NEVER_SETTLES: Failure = {
+  failure: "timeout",
+  error: "It waits for a promise that never settles.",
+};
+
 export function caught(error: unknown): Fault {
   return error instanceof GuestError ? error.fault : faultOf(error);
 }

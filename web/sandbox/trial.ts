@@ -2,7 +2,7 @@
 
 import type { Authority } from "./authority";
 import { Budget } from "./budget";
-import { caught, type Failure, failureOf, TIMED_OUT } from "./failure";
+import { caught, type Failure, failureOf, NEVER_SETTLES, TIMED_OUT } from "./failure";
 import { clip, Gate, type SdkCall } from "./gate";
 import { Link } from "./link";
 import { Machine, type Script } from "./machine";
@@ -68,7 +68,7 @@ async function attempt(test: TestCase, bench: Bench): Promise<Outcome> {
 }
 
 function judge(test: TestCase, ending: Reply | undefined, missing: Set<string>): Outcome {
-  if (!ending) return { failure: "timeout", error: "It waits for a promise that never settles." };
+  if (!ending) return NEVER_SETTLES;
   if (ending.fault) return failureOf(ending.fault, test.script.path, missing);
   const output = snapshot(ending.value);
   const misses = mismatches(test.expect, new Link(() => "").decode(output));

@@ -1,7 +1,7 @@
 """What the host gives tools to work with."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import Field
@@ -12,6 +12,7 @@ from habitus.ifclite.stand_in import default_sdk
 from habitus.jsonfile import validate
 from habitus.sdk import Sdk, SdkDescription
 from habitus.values import Value
+from habitus.vocabulary import Call, Vocabulary
 
 _INERT_SDK = """function createSdk() {
   const sdk = {};
@@ -30,6 +31,7 @@ class _Offer(Value):
     source: str | None = None
     fixtures: dict[str, Any] = Field(default_factory=dict)
     changelog: str = ""
+    calls: dict[str, str | Call | list[Call]] = Field(default_factory=dict)
     is_live: bool = True
     performs: bool = True
 
@@ -41,6 +43,15 @@ class Abilities:
     """Whether there is a live SDK, besides the one for tests."""
     performs: bool = True
     """Whether the host has a `perform`."""
+    own_calls: dict[str, str | Call | list[Call]] = field(default_factory=dict)
+    """By intent, in place of the vocabulary's: calls change with the SDK's version."""
+
+    def calls(self, intent: str, vocabulary: Vocabulary) -> list[Call]:
+        """The SDK calls that may do an intent."""
+        declared = vocabulary.intents[intent]
+        if intent in self.own_calls:
+            declared = declared.model_copy(update={"call": self.own_calls[intent]})
+        return declared.calls if self.is_live else []
 
 
 async def abilities(context: Context) -> Abilities:
@@ -58,4 +69,4 @@ async def abilities(context: Context) -> Abilities:
             fixtures=offer.fixtures or {context.vocabulary.fixture: {}},
             changelog=offer.changelog,
         )
-    return Abilities(sdk, offer.is_live, offer.performs)
+    return Abilities(sdk, offer.is_live, offer.performs, offer.calls)

@@ -56,7 +56,7 @@ def compile_step(step: Step, number: int, is_leading: bool, setting: Setting) ->
 
     inputs = {name: f"{name}{number}" for name in real.varies}
     branches = []
-    for fixed, case in cases(real, intent.calls if setting.abilities.is_live else []):
+    for fixed, case in cases(real, setting.abilities.calls(step.intent, setting.vocabulary)):
         values: dict[str, Text | Code] = {
             **case.params,
             **{name: member("inputs", inputs[name]) for name in case.varies},
@@ -108,7 +108,7 @@ def _statements(branches: list[tuple[dict[str, Text], Expression]], result: str)
 
 
 def _sdk_call(step: Step, values: Mapping[str, Text | Code], setting: Setting) -> Expression | None:
-    calls = setting.vocabulary.intents[step.intent].calls if setting.abilities.is_live else []
+    calls = setting.abilities.calls(step.intent, setting.vocabulary)
     return expression_for(step, values, calls, setting.abilities.sdk.description)
 
 
