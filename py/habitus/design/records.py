@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from habitus.design.goal import Goal
 from habitus.design.task import Task
 from habitus.ports.evaluator import Constraint, Parameters, Problem
 from habitus.ports.model import Usage
@@ -22,6 +23,9 @@ class Price(Value):
 
     input: float = Field(default=5, ge=0)
     output: float = Field(default=25, ge=0)
+
+    def of(self, usage: Usage) -> float:
+        return (usage.input_tokens * self.input + usage.output_tokens * self.output) / 1e6
 
 
 class Run(Value):
@@ -55,6 +59,10 @@ class Run(Value):
     best_id: str | None = None
     """The best feasible candidate."""
 
+    @property
+    def goal(self) -> Goal:
+        return Goal(self.task.objective, self.constraints)
+
 
 class Lesson(Value):
     """One version of what a run has learned. Each reflection that has news writes the next."""
@@ -85,6 +93,8 @@ class Candidate(Value):
     metrics: dict[str, float]
     feasible: bool
     violations: list[str]
+    defective: bool = False
+    """One of the violations is a fault of the solid, which no metric expresses."""
     failure: str | None = None
     """Why it could not be built or measured. It then has no metrics."""
     source: Hash | None = None
@@ -95,6 +105,11 @@ class Candidate(Value):
     tool_outputs: dict[str, float] = Field(default_factory=dict)
     """For the proposer to read. They are never a score."""
     usage: Usage = Usage()
+
+    @property
+    def fault(self) -> str | None:
+        """Why its metrics, if it has any, say nothing about a sound design."""
+        return self.failure or ("; ".join(self.violations) if self.defective else None)
 
 
 class ToolCase(Value):
@@ -120,6 +135,46 @@ class Event(Value):
     iteration: int
     kind: str
     message: str
+
+
+class Notes(Value):
+    tools: list[NumericTool] = Field(default_factory=list)
+    """Every version that the run has had the use of."""
+    events: list[Event] = Field(default_factory=list)
+
+
+class Recollection(Value):
+    """A result from another run."""
+
+    id: str
+    parameters: Parameters
+    metrics: dict[str, float]
+    failure: str | None = None
+
+
+class Earlier(Value):
+    """What a run was given at its start. It is a copy, so later changes to the store cannot alter the run."""
+
+    results: list[Recollection] = Field(default_factory=list)
+    lessons: list[Lesson] = Field(default_factory=list)
+
+
+class Proposal(Value):
+    """The checkpoint: what an iteration will build, and what the model was paid for it."""
+
+    iteration: int
+    origin: Origin
+    parameters: Parameters
+    rationale: str
+    usage: Usage = Usage()
+
+
+class Plan(Value):
+    """A task file that has passed every check."""
+
+    task: Task
+    problem: Problem
+    constraints: list[Constraint]
 
 
 class RunDetail(Value):

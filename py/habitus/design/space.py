@@ -1,11 +1,10 @@
 """A problem's parameters as variables: reads the JSON Schema, checks values, and maps them to coordinates."""
 
-import copy
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from habitus.design.variables import Choice, Listed, Path, Range, Variable, is_number
+from habitus.design.variables import Choice, Field, Listed, Path, Range, Text, Variable, is_number
 from habitus.errors import InputError
 from habitus.ports.evaluator import Parameters, Problem
 
@@ -16,34 +15,60 @@ _FEW_OPTIONS = 4
 
 
 class Space:
-    def __init__(self, problem: Problem) -> None:
-        self._baseline = problem.baseline
+    """Free text has no coordinate: a person or a model may set it, and points keep that of `start`."""
+
+    def __init__(self, problem: Problem, start: Parameters | None = None) -> None:
+        self._start = start or problem.baseline
         self.variables: list[Variable] = []
+        self._texts: list[Text] = []
         for variable in _read(problem.parameters_schema, problem.parameters_schema, problem.baseline, ()):
-            self.variables.append(variable)
+            if isinstance(variable, Text):
+                self._texts.append(variable)
+            else:
+                self.variables.append(variable)
             if len(self.variables) > MAX_VARIABLES:
                 raise InputError(f"it has more than the limit of {MAX_VARIABLES} parameters")
 
     def check(self, parameters: Parameters) -> Parameters:
         """The parameters with each value in its proper type, or an InputError that names the wrong one."""
-        _check_shape(parameters, self._baseline, ())
-        return self._filled([variable.check(variable.of(parameters)) for variable in self.variables])
+        _check_shape(parameters, self._start, ())
+        fields = [*self.variables, *self._texts]
+        return self._filled((field, field.check(field.of(parameters))) for field in fields)
+
+    def reaches(self, parameters: Parameters) -> bool:
+        """Whether some point stands for these parameters."""
+        return all(text.of(parameters) == text.of(self._start) for text in self._texts)
+
+    def changes(self, before: Parameters, after: Parameters) -> list[tuple[str, Any, Any]]:
+        """Name, old value and new value, with the largest move first."""
+        moves: list[tuple[float, Field]] = [(1.0, text) for text in self._texts] + [
+            (abs(a - b), variable)
+            for variable, a, b in zip(self.variables, self.point(before), self.point(after), strict=True)
+        ]
+        fields = [field for _, field in sorted(moves, key=lambda move: -move[0])]
+        return [(f.name, f.of(before), f.of(after)) for f in fields if f.of(before) != f.of(after)]
 
     def point(self, parameters: Parameters) -> Point:
         return tuple(variable.coordinate(variable.of(parameters)) for variable in self.variables)
 
     def parameters(self, point: Sequence[float]) -> Parameters:
         """The nearest allowed values."""
-        return self._filled([variable.value(at) for variable, at in zip(self.variables, point, strict=True)])
+        return self._filled((each, each.value(at)) for each, at in zip(self.variables, point, strict=True))
 
-    def _filled(self, values: Sequence[Any]) -> Parameters:
-        parameters = copy.deepcopy(self._baseline)
-        for variable, value in zip(self.variables, values, strict=True):
+    def _filled(self, values: Iterable[tuple[Field, Any]]) -> Parameters:
+        parameters: Parameters = _copied(self._start)
+        for variable, value in values:
             holder: Any = parameters
             for part in variable.path[:-1]:
                 holder = holder[part]
             holder[variable.path[-1]] = value
         return parameters
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _copied(item) for key, item in value.items()}
+    return [_copied(item) for item in value] if isinstance(value, list) else value
 
 
 def _name(path: Path) -> str:
@@ -65,7 +90,7 @@ def _check_shape(given: Any, baseline: Any, path: Path) -> None:
             _check_shape(given[index], item, (*path, index))
 
 
-def _read(root: dict[str, Any], schema: Any, baseline: Any, path: Path) -> Iterator[Variable]:
+def _read(root: dict[str, Any], schema: Any, baseline: Any, path: Path) -> Iterator[Variable | Text]:
     """The baseline gives the shape. What the schema does not describe keeps its baseline value."""
     if not isinstance(schema, dict):
         raise InputError(f"the schema of {_name(path) or 'the parameters'} must be an object")
@@ -88,6 +113,8 @@ def _read(root: dict[str, Any], schema: Any, baseline: Any, path: Path) -> Itera
             yield from _read(root, listed, value, (*path, index))
     elif schema.get("type", "number") in ("number", "integer"):
         yield _range(path, schema, baseline)
+    elif schema["type"] == "string":
+        yield Text(path, schema.get("pattern", ""))
     else:
         yield Choice(path, (baseline,))
 

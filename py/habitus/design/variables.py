@@ -3,6 +3,7 @@
 import bisect
 import json
 import math
+import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -13,16 +14,15 @@ from habitus.errors import InputError
 
 Path = tuple[str | int, ...]
 
+_LONGEST_TEXT = 1000
+
 
 def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= sys.float_info.max
 
 
-class Variable(ABC):
+class Field(ABC):
     path: Path
-    growth = 0.0
-    """log(high / low) if the coordinate is logarithmic, else 0."""
-    discrete = True
 
     @property
     def name(self) -> str:
@@ -35,6 +35,26 @@ class Variable(ABC):
 
     @abstractmethod
     def check(self, value: Any) -> Any: ...
+
+
+class Text(Field):
+    def __init__(self, path: Path, pattern: Any) -> None:
+        self.path = path
+        try:
+            self._pattern = re.compile(pattern)
+        except (re.error, TypeError):
+            raise InputError(f"the pattern of {self.name} is not a regular expression") from None
+
+    def check(self, value: Any) -> Any:
+        if not (isinstance(value, str) and len(value) <= _LONGEST_TEXT and self._pattern.search(value)):
+            raise InputError(f"{self.name} must be short text that matches “{self._pattern.pattern}”")
+        return value
+
+
+class Variable(Field):
+    growth = 0.0
+    """log(high / low) if the coordinate is logarithmic, else 0."""
+    discrete = True
 
     @abstractmethod
     def coordinate(self, value: Any) -> float: ...

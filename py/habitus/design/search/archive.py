@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from habitus.design.goal import Goal, Metrics
@@ -50,6 +50,10 @@ class Archive:
             trial = Trial(point, {}, math.inf, False)
         self.trials[_key(point)] = trial
         return trial
+
+    def forget(self, points: Iterable[Point]) -> None:
+        for point in points:
+            self.trials.pop(_key(point), None)
 
     def design(self, point: Sequence[float]) -> Parameters:
         return self._normalise(self.space.parameters(point))

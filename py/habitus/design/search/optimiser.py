@@ -1,5 +1,6 @@
 """The built-in proposer: a constraint-aware optimiser for evaluations that are few and dear."""
 
+import math
 import random
 from collections.abc import Callable, Iterable
 
@@ -40,7 +41,9 @@ class Optimiser:
         self._archive = Archive(space, goal, normalise)
         self._archive.remaining = evaluations
         self._random = random.Random(seed)
-        self._unconfirmed = {self._archive.add(*result).point: result[0] for result in earlier}
+        self._unconfirmed = {
+            self._archive.add(*result).point: result[0] for result in earlier if space.reaches(result[0])
+        }
         self._search: Search[None] | None = None
         self._wanted: Wanted | None = None
         self._tried: dict[tuple[float, ...], int] = {}
@@ -59,11 +62,28 @@ class Optimiser:
 
     def tell(self, parameters: Parameters, metrics: Metrics | None) -> None:
         """`metrics` is None if the evaluation failed. The design need not be the one asked for."""
-        self._unconfirmed.pop(self._archive.add(parameters, metrics).point, None)
-        self._archive.remaining -= 1
+        archive = self._archive
+        archive.remaining -= 1
+        if archive.space.reaches(parameters) or (self._wanted and self._wanted.parameters == parameters):
+            remembered = archive.find(archive.space.point(parameters))
+            trial = archive.add(parameters, metrics)
+            if (
+                remembered
+                and self._unconfirmed.pop(remembered.point, None)
+                and not self._agree(remembered, trial)
+            ):
+                # The evaluator depends on something that its digest does not cover.
+                archive.forget(self._unconfirmed)
+                self._unconfirmed, self._search = {}, None
         if self._wanted and self._wanted.parameters != parameters:
             self._search = None
         self._wanted = None
+
+    def _agree(self, a: Trial, b: Trial) -> bool:
+        return bool(a.metrics) == bool(b.metrics) and all(
+            math.isclose(a.metrics.get(name, 0), b.metrics.get(name, 0), rel_tol=1e-3, abs_tol=1e-9)
+            for name in self._archive.goal.metrics
+        )
 
     def _run(self) -> Search[None]:
         archive = self._archive

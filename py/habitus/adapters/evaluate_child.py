@@ -1,0 +1,77 @@
+"""The process in which a task's evaluate.py runs. It reads requests and writes answers, a JSON line each.
+
+It is started as a script and imports nothing of Habitus, so that it starts quickly.
+"""
+
+import json
+import math
+import os
+import queue
+import signal
+import sys
+import threading
+import traceback
+import types
+from collections.abc import Callable
+from typing import Any, TextIO
+
+
+def main(folder: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, and is no candidate's failure.
+    requests, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # What the evaluator prints must not mix with the answers.
+    lines: queue.Queue[str] = queue.Queue()
+    threading.Thread(target=_listen, args=(requests, lines), daemon=True).start()
+    sys.path.insert(0, folder)
+    path = os.path.join(folder, "evaluate.py")
+    evaluate = None
+    while True:
+        request = json.loads(lines.get())
+        answer: dict[str, Any]
+        try:
+            evaluate = evaluate or _load(path, request["source"])
+            answer = {"metrics": _numbers(evaluate(request["parameters"], request["geometry"]))}
+        except BaseException as error:
+            answer = {"failure" if evaluate else "broken": _describe(error, path)}
+        sys.stdout.flush()
+        print(json.dumps(answer), file=answers, flush=True)
+
+
+def _listen(requests: TextIO, lines: "queue.Queue[str]") -> None:
+    for line in requests:
+        lines.put(line)
+    os._exit(0)  # The parent is gone, perhaps killed, and an evaluation may never end.
+
+
+def _load(path: str, source: str) -> Callable[[Any, Any], Any]:
+    module = sys.modules["evaluate"] = types.ModuleType("evaluate")
+    module.__file__ = path
+    exec(compile(source, path, "exec"), module.__dict__)
+    function: Callable[[Any, Any], Any] | None = getattr(module, "evaluate", None)
+    if not callable(function):
+        raise LookupError("it defines no function evaluate(parameters, geometry)")
+    return function
+
+
+def _numbers(result: Any) -> dict[str, float]:
+    """NumPy's numbers and decimals count. Text, lists and numbers that are not finite do not."""
+    if not hasattr(result, "items"):
+        raise TypeError(f"evaluate() returned {type(result).__name__}, not a dictionary of metrics")
+    numbers = {}
+    for name, value in result.items():
+        try:
+            if math.isfinite(value):
+                numbers[str(name)] = float(value)
+        except (TypeError, ValueError, OverflowError):
+            continue
+    return numbers
+
+
+def _describe(error: BaseException, path: str) -> str:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+    return f"{type(error).__name__}: {error}" + (f" (evaluate.py, line {lines[-1]})" if lines else "")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,135 @@
+"""The proposer that asks the user's model. A bad answer or an empty purse leaves it to the optimiser."""
+
+import json
+
+from habitus.context import Context
+from habitus.design.arithmetic import ExpressionError
+from habitus.design.numeric_tools import ToolDraft, admit, tool_inputs
+from habitus.design.progress import Progress
+from habitus.design.prompts import ProposalAnswer, ReflectionAnswer, proposal_request, reflection_request
+from habitus.design.proposers import Proposer
+from habitus.design.records import Lesson, Proposal, Run
+from habitus.design.reflection import Finding
+from habitus.design.retrieval import Similarity, query_for, relevant
+from habitus.design.space import Space
+from habitus.errors import HabitusError, InputError
+from habitus.model.answer import Answer, parse_answer
+from habitus.ports.evaluator import Evaluator, Parameters
+from habitus.ports.model import ModelError, ModelRequest, Usage
+from habitus.tokens import estimate_tokens
+
+_LESSONS = 6
+_LONGEST_TEXT = 600
+_ANSWERED_BADLY = ("refused", "cut-off", "bad-answer")
+
+
+def family(run: Run) -> str:
+    """The name under which the edits loop learns about this kind of design."""
+    return run.problem.name if run.task.task.template == "custom" else run.task.task.template
+
+
+class ModelProposer:
+    def __init__(
+        self,
+        context: Context,
+        progress: Progress,
+        evaluator: Evaluator,
+        fallback: Proposer,
+        similarity: Similarity | None,
+    ) -> None:
+        self._context, self._progress, self._evaluator = context, progress, evaluator
+        self._fallback, self._similarity = fallback, similarity
+
+    async def propose(self) -> Proposal | None:
+        progress = self._progress
+        hints = await self._context.hints(family(progress.run))
+        request = proposal_request(progress, await self._lessons(), hints)
+        answer, usage = await self._ask(request, ProposalAnswer)
+        if answer and (parameters := self._usable(answer.parameters)):
+            # Its reasons may quote the hints, which are private, while a run may be shared.
+            rationale = "The model's proposal." if hints else answer.rationale[:_LONGEST_TEXT]
+            iteration = progress.run.evaluations
+            return Proposal(
+                iteration=iteration, origin="model", parameters=parameters, rationale=rationale, usage=usage
+            )
+        proposal = await self._fallback.propose()
+        if not proposal:
+            await progress.pay(usage)
+        return proposal and proposal.model_copy(update={"usage": usage})
+
+    async def reflect(self) -> tuple[Finding | None, Usage]:
+        progress = self._progress
+        answer, usage = await self._ask(reflection_request(progress, await self._lessons()), ReflectionAnswer)
+        if not answer:
+            return None, usage
+        if answer.tool:
+            self._consider(answer.tool)
+        known = {result.id for result in progress.earlier.results} | {each.id for each in progress.candidates}
+        cited = [
+            name for name in dict.fromkeys([*answer.evidence, progress.candidates[-1].id]) if name in known
+        ]
+        return Finding(answer.lesson[:_LONGEST_TEXT], answer.next_focus[:_LONGEST_TEXT], cited), usage
+
+    async def _lessons(self) -> list[Lesson]:
+        """The run's own last lesson is always among them, and its focus is part of the query."""
+        progress = self._progress
+        last = progress.lessons[-1:]
+        query = query_for(progress.run, last[0].next_focus if last else "")
+        others = [*progress.earlier.lessons, *progress.lessons[:-1]]
+        lessons, fallback = await relevant(others, query, _LESSONS - 1, self._similarity)
+        if fallback:
+            progress.note("retrieval-fallback", fallback)
+        return lessons + last
+
+    async def _ask(self, request: ModelRequest, shape: type[Answer]) -> tuple[Answer | None, Usage]:
+        run = self._progress.run
+        sent = estimate_tokens(request.system + request.prompt + json.dumps(request.json_schema))
+        at_most = run.price.of(Usage(input_tokens=sent, output_tokens=request.max_tokens))
+        if run.spent_usd + at_most > run.task.run.budget_usd:
+            self._progress.note(
+                "budget", "Another request could pass the budget, so the optimiser goes on alone."
+            )
+            return None, Usage()
+        model = await self._context.model()
+        if not model:
+            raise HabitusError("This run uses a model. Connect one, then resume it.")
+        try:
+            reply = await model.complete(request)
+            if reply.usage == Usage():  # A host's own function may not count, and the budget still holds.
+                estimate = Usage(input_tokens=sent, output_tokens=estimate_tokens(reply.text))
+                reply = reply.model_copy(update={"usage": estimate})
+            return parse_answer(reply, shape), reply.usage
+        except ModelError as error:
+            if error.reason not in _ANSWERED_BADLY:
+                await self._progress.pay(error.usage)
+                raise
+            self._progress.note("model-fallback", f"The model gave no usable answer ({error.reason}).")
+            return None, error.usage
+
+    def _usable(self, given: Parameters) -> Parameters | None:
+        progress = self._progress
+        try:
+            parameters = self._evaluator.normalise(Space(progress.run.problem).check(given))
+        except InputError as error:
+            progress.note("model-fallback", f"The model's proposal was refused: {str(error)[:200]}.")
+            return None
+        if any(candidate.parameters == parameters for candidate in progress.candidates):
+            progress.note("model-fallback", "The model repeated a design that was already measured.")
+            return None
+        return parameters
+
+    def _consider(self, draft: ToolDraft) -> None:
+        progress = self._progress
+        measured = [candidate for candidate in progress.candidates if candidate.metrics]
+        inputs = (
+            tool_inputs(progress.run.goal, measured[-1].metrics, measured[:-1] or measured)
+            if measured
+            else {}
+        )
+        try:
+            tool = admit(draft, progress.notes.tools, progress.run.id, inputs)
+        except ExpressionError as error:
+            progress.note("tool-refused", f"The tool {draft.name} was refused: {error}.")
+        else:
+            progress.keep(tool)
+            progress.note("tool", f"The tool {tool.name} passed its tests, as version {tool.version}.")

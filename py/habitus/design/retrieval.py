@@ -1,0 +1,129 @@
+"""Chooses what a proposer is reminded of: by recency and words, and only from compatible runs."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+
+from habitus.design import keys
+from habitus.design.goal import Goal, wording
+from habitus.design.hashing import hash_json
+from habitus.design.library import all_runs, read_notes
+from habitus.design.records import Candidate, Earlier, Lesson, NumericTool, Recollection, Run
+from habitus.design.space import Space
+from habitus.errors import HabitusError, InputError
+from habitus.storage.database import Transaction
+
+Similarity = Callable[[str, Sequence[str]], Awaitable[Sequence[float]]]
+"""Scores each text against a query, from 0 to 1. If it raises HabitusError, words are matched instead."""
+
+_RUNS = 12
+_RESULTS = 240
+_FAILURES = 30
+_LESSONS_A_RUN = 4
+
+
+async def recall(tx: Transaction, run: Run) -> tuple[Earlier, list[NumericTool]]:
+    """What the latest runs under the same evaluator have measured, learned and made."""
+    space = Space(run.problem)
+    results: dict[str, Recollection] = {}
+    lessons: list[Lesson] = []
+    tools: list[NumericTool] = []
+    compatible = [
+        other
+        for other in await all_runs(tx)
+        if other.runtime_digest == run.runtime_digest and other.evaluations and not other.replay_of
+    ]
+    for other in reversed(compatible[:_RUNS]):
+        candidates = await tx.all(keys.candidates(other.id), Candidate)
+        lessons += [candidate.lesson for candidate in candidates if candidate.lesson][-_LESSONS_A_RUN:]
+        tools += (await read_notes(tx, other.id)).tools
+        for candidate in candidates:
+            if _applies(candidate, space, run.goal):
+                results[hash_json(candidate.parameters)] = recollection(candidate)
+    return Earlier(results=_most_telling(list(results.values()), run.goal), lessons=lessons), tools
+
+
+def recollection(candidate: Candidate) -> Recollection:
+    metrics = {} if candidate.fault else candidate.metrics
+    return Recollection(
+        id=candidate.id, parameters=candidate.parameters, metrics=metrics, failure=candidate.fault
+    )
+
+
+def _applies(candidate: Candidate, space: Space, goal: Goal) -> bool:
+    try:
+        space.check(candidate.parameters)
+    except InputError:
+        return False
+    return bool(candidate.fault) or goal.measures(candidate.metrics)
+
+
+def _most_telling(results: list[Recollection], goal: Goal) -> list[Recollection]:
+    """The best under this goal, the latest failures, and an even sample of the rest, in their order."""
+    measured = [result for result in results if result.metrics]
+    best = _feasible(measured, goal)[: _RESULTS // 6]
+    sample = measured[:: math.ceil(len(measured) / (_RESULTS - len(best))) or 1]
+    failures = [result for result in results if result.failure][-_FAILURES:]
+    kept = {result.id for result in (*best, *sample, *failures)}
+    return [result for result in results if result.id in kept]
+
+
+def _feasible(results: Sequence[Recollection], goal: Goal) -> list[Recollection]:
+    sound = [result for result in results if result.metrics and not goal.broken(result.metrics)]
+    return sorted(sound, key=lambda result: goal.cost(result.metrics))
+
+
+def evidence(results: Sequence[Recollection], run: Run) -> list[Recollection]:
+    """The best, the latest, and for each way of failing the case that is nearest to the best design."""
+    goal, space = run.goal, Space(run.problem)
+    best = _feasible(results, goal)[:3]
+    here = space.point(best[0].parameters if best else run.start)
+    failures: dict[str, Recollection] = {}
+    for result in sorted(results, key=lambda result: math.dist(space.point(result.parameters), here)):
+        for kind in failure_kinds(result, goal):
+            failures.setdefault(kind, result)
+    chosen = [*best, *list(failures.values())[:5], *results[-3:]]
+    return list({result.id: result for result in chosen}.values())
+
+
+def failure_kinds(result: Recollection, goal: Goal) -> list[str]:
+    """Two failures that differ only in their figures are of one kind."""
+    if result.failure:
+        return [re.sub(r"-?\d[\d.e+-]*", "#", result.failure)]
+    return [wording(limit) for limit in goal.broken(result.metrics)]
+
+
+def query_for(run: Run, focus: str = "") -> str:
+    task = run.task
+    return " ".join([task.object.name, task.task.description or "", *run.goal.metrics, focus])
+
+
+async def relevant(
+    lessons: Sequence[Lesson], query: str, count: int, similarity: Similarity | None
+) -> tuple[list[Lesson], str | None]:
+    """The most useful of `lessons` (given oldest first), and why `similarity` was not used if it failed."""
+    texts = [f"{lesson.text} {lesson.next_focus}" for lesson in lessons]
+    scores: Sequence[float] = _word_scores(query, texts)
+    fallback = None
+    if similarity:
+        try:
+            scores = await similarity(query, texts)
+        except HabitusError as error:
+            fallback = f"{error} Lessons are matched by their words instead."
+    ranked = sorted(range(len(lessons)), key=lambda at: -scores[at] - 0.4 * 0.85 ** (len(lessons) - at))
+    return [lessons[at] for at in sorted(ranked[:count])], fallback
+
+
+def _word_scores(query: str, texts: Sequence[str]) -> list[float]:
+    """Rare words count for most."""
+    wanted = _words(query)
+    shared = [_words(text) & wanted for text in texts]
+    counts = Counter(word for words in shared for word in words)
+    scores = [math.fsum(math.log(1 + len(texts) / counts[word]) for word in words) for words in shared]
+    top = max(scores, default=0) or 1
+    return [score / top for score in scores]
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{3,}", text.casefold()))

@@ -1,0 +1,85 @@
+"""Reads a task's YAML, and checks it against the problem that it names."""
+
+import difflib
+import unicodedata
+from typing import Any
+
+from pydantic import ValidationError
+
+from habitus.design.records import Plan
+from habitus.design.task import Task
+from habitus.errors import InputError, explain
+from habitus.ports.evaluator import Constraint, Problem
+
+MAX_TASK_LENGTH = 100_000
+_MAX_DEPTH = 20
+_NO_UNIT = {"", "1", "-", "ratio", "none", "dimensionless"}
+
+
+def read_task(text: str) -> Task:
+    if len(text) > MAX_TASK_LENGTH:
+        raise InputError(f"it is longer than the limit of {MAX_TASK_LENGTH:,} characters")
+    document = _read_yaml(text.removeprefix("\ufeff"))
+    if document is None:
+        raise InputError("it is empty")
+    if not isinstance(document, dict):
+        raise InputError("it is not a design task: expected version, object, task, objective and run")
+    try:
+        return Task.model_validate(document, by_alias=False, by_name=True)
+    except ValidationError as error:
+        unknown = [fault for fault in error.errors() if fault["type"] == "extra_forbidden"]
+        # A misspelt field is also a missing one, and the misspelling is the more useful to hear of.
+        cause = f"{'.'.join(map(str, unknown[0]['loc']))} is an unknown field" if unknown else explain(error)
+        raise InputError(f"it is not a design task: {cause}") from None
+
+
+def plan(task: Task, problem: Problem) -> Plan:
+    for name in (task.objective.metric, *(limit.metric for limit in task.constraints)):
+        if name not in problem.metrics:
+            close = difflib.get_close_matches(name, problem.metrics, n=1)
+            advice = f"did you mean {close[0]}?" if close else f"it measures {', '.join(problem.metrics)}"
+            raise InputError(f"the evaluator has no metric “{name}”; {advice}")
+    for limit in task.constraints:
+        unit = problem.metrics[limit.metric]
+        if limit.unit is not None and _spelling(limit.unit) != _spelling(unit):
+            raise InputError(f"the unit of {limit.metric} is “{unit}”, not “{limit.unit}”")
+    limits = {
+        (limit.metric, limit.operator, limit.value): Constraint(
+            metric=limit.metric,
+            operator=limit.operator,
+            value=limit.value,
+            unit=problem.metrics.get(limit.metric),
+        )
+        for limit in (*problem.constraints, *task.constraints)
+    }
+    return Plan(task=task, problem=problem, constraints=list(limits.values()))
+
+
+def _spelling(unit: str) -> str:
+    """mm², mm^2 and mm2 are one unit. Case matters: mPa is not MPa."""
+    plain = unicodedata.normalize("NFKC", unit).replace("^", "").strip()
+    return "" if plain.lower() in _NO_UNIT else plain
+
+
+def _read_yaml(text: str) -> Any:
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+    yaml = YAML(typ="safe", pure=True)
+    yaml.max_depth = _MAX_DEPTH
+    try:
+        documents = [document for document in yaml.load_all(text) if document is not None]
+    except MarkedYAMLError as error:
+        place = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        cause = str(error.problem).partition(" with value ")[0].partition(" exceeded")[0]
+        if "'\\t'" in cause:
+            cause = "indent with spaces, not tabs"
+        elif "depth" in cause:
+            cause = f"it is nested deeper than the limit of {_MAX_DEPTH} levels"
+        raise InputError(f"it is not valid YAML{place}: {cause}") from None
+    # The library lets the errors of odd scalars, keys and directives through as they are.
+    except (YAMLError, ValueError, TypeError, LookupError, AssertionError, RecursionError) as error:
+        raise InputError(f"it is not valid YAML: {str(error).partition(chr(10))[0]}") from None
+    if len(documents) > 1:
+        raise InputError("it holds several YAML documents; keep one task in a file")
+    return documents[0] if documents else None
