@@ -135,12 +135,12 @@ class DesignService:
         return await self._db.transact(lambda tx: read_detail(tx, run_id, since))
 
     @exposed
-    async def artifact(self, hash_: str) -> Binary:
+    async def artifact(self, digest: str) -> Binary:
         """A candidate's STEP, GLB or source."""
-        record = await self._db.transact(lambda tx: tx.read(keys.ARTIFACTS + hash_))
+        record = await self._db.transact(lambda tx: tx.read(keys.ARTIFACTS + digest))
         if not record:
-            raise InputError(f"there is no artifact {hash_} in this store")
-        if not isinstance(record.value, bytes) or hash_bytes(record.value) != hash_:
+            raise InputError(f"there is no artifact {digest} in this store")
+        if not isinstance(record.value, bytes) or hash_bytes(record.value) != digest:
             raise StorageError("The stored file is damaged. Replay its run to build it again.")
         return record.value
 

@@ -1,4 +1,4 @@
-import { fromBase64, toBase64 } from "../binary";
+import { type FileLike, fromBase64, toBase64 } from "../binary";
 import type { Channel } from "../channel";
 import type { Price, Run } from "../protocol/design";
 
@@ -69,12 +69,12 @@ export function designApi(channel: Channel, { design }: DesignOptions) {
     runs: () => channel.call("design.runs", {}),
     /** A run with its tools, its events, and its candidates from iteration `since` on. */
     detail: (runId: string, since = 0) => channel.call("design.detail", { runId, since }),
-    /** A candidate's STEP, GLB or source. */
-    artifact: async (hash: string) => fromBase64(await channel.call("design.artifact", { hash })),
+    /** A candidate's STEP, GLB or source, by the hash that the candidate gives. */
+    artifact: async (digest: string) => fromBase64(await channel.call("design.artifact", { digest })),
     /** The whole run as one file. */
     export: async (runId: string) => fromBase64(await channel.call("design.export", { runId })),
     /** Opens an exported run. Nothing in it is run until it is resumed, replayed or continued. */
-    import: (data: Uint8Array) => channel.call("design.import", { data: toBase64(data) }),
+    import: async (file: FileLike) => channel.call("design.import", { data: await toBase64(file) }),
     /** Deletes a run, and the artifacts that only it has. */
     remove: (runId: string) => channel.call("design.remove", { runId }),
     /** Hears of every change to a run, in any tab. Returns its undoing. */

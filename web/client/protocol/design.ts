@@ -3,7 +3,7 @@
 export interface Calls {
   "design.artifact": {
     args: {
-      hash_: string;
+      digest: string;
     };
     result: string;
   };
