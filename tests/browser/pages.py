@@ -1,5 +1,6 @@
 """Opens pages, and looks into them."""
 
+import json
 from pathlib import Path
 
 from playwright.async_api import expect
@@ -70,3 +71,28 @@ async def assert_accessible(page):
         assert [(each["id"], node["html"]) for each in violations for node in each["nodes"]] == []
         assert await page.evaluate("() => document.documentElement.scrollWidth") <= width
     await page.set_viewport_size(size)
+
+
+async def set_clock(target, offset):
+    """Sets the clock of a page or a worker `offset` milliseconds from the true time."""
+    await target.evaluate(
+        "(offset) => { globalThis.trueNow ??= Date.now; Date.now = () => trueNow() + offset; }", offset
+    )
+
+
+async def events(page):
+    return json.loads(await page.evaluate("() => habitus.log.export()"))["events"]
+
+
+async def put_stored(page, key, value, name="test"):
+    """Writes a record behind Habitus's back."""
+    await page.evaluate(
+        """async ([name, key, value]) => {
+          const done = (asked) => new Promise((resolve) => (asked.onsuccess = () => resolve(asked.result)));
+          const db = await done(indexedDB.open(`habitus:${name}`));
+          const records = db.transaction("records", "readwrite").objectStore("records");
+          await done(records.put({ key, value, revision: String(Math.random()) }));
+          db.close();
+        }""",
+        [name, key, value],
+    )

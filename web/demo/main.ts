@@ -78,4 +78,7 @@ addEventListener("habitus-show-ideas", (event) => {
 });
 for (const panel of [memory, tools, repair, edits]) panel.mount({ habitus, workbench });
 
-habitus.ready.then(() => cacheForOffline("demo", byId("offline")), (error) => say(`${messageOf(error)} The workbench still works.`, true));
+habitus.ready.then(
+  () => cacheForOffline("demo", byId("offline")),
+  (error) => say(`${messageOf(error)} The workbench still works.`, true),
+);

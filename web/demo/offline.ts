@@ -6,7 +6,8 @@ export async function cacheForOffline(page: "demo" | "design", status: HTMLEleme
   if (!registration) return;
   let kept = false;
   const show = () => {
-    if (registration.waiting && kept) status.textContent = "A new release starts once this site's tabs are closed";
+    if (registration.waiting && kept)
+      status.textContent = "A new release starts once this site's tabs are closed";
     else if (kept) status.textContent = "Works offline";
   };
   const follow = () => registration.installing?.addEventListener("statechange", show);

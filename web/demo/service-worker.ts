@@ -45,10 +45,14 @@ async function dropOtherReleases(): Promise<void> {
   await Promise.all(others.map((name) => caches.delete(name)));
 }
 
-on("install", (event) => event.waitUntil(caches.match(`${SITE}design/index.html`).then((used) => download(!!used))));
+on("install", (event) =>
+  event.waitUntil(caches.match(`${SITE}design/index.html`).then((used) => download(!!used))),
+);
 
 // A page asks for its part of the site, and hears back once that is kept.
-on("message", (event) => event.waitUntil(download(event.data === "design").then(() => event.ports[0]?.postMessage("kept"))));
+on("message", (event) =>
+  event.waitUntil(download(event.data === "design").then(() => event.ports[0]?.postMessage("kept"))),
+);
 
 on("activate", (event) => {
   const { clients } = globalThis as unknown as { clients: { claim(): Promise<void> } };

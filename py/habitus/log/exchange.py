@@ -66,6 +66,8 @@ def _action(value: object, number: int) -> RawAction:
         event = validate(_event_adapter(), value, "an action")
     except InputError as error:
         raise InputError(f"event {number}: {error}") from None
+    if not 1970 <= event["ts"].year < 9999:
+        raise InputError(f"event {number}: its ts is not between the years 1970 and 9998")
     return RawAction(
         at=milliseconds(event["ts"]),
         intent=event["intent"],
