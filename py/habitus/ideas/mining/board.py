@@ -9,6 +9,7 @@ from collections import Counter
 from itertools import accumulate, count, repeat
 from operator import add
 
+from habitus.ideas.mining.matching import trace
 from habitus.ideas.mining.stream import BREAK, Stream
 
 
@@ -23,6 +24,10 @@ class Board:
         self._claimed: dict[str, Counter[int]] = {}
         self.steps = ((1 << len(stream.text)) - 1) ^ self.mask(BREAK)
         self.free = self.steps
+        self.unclaimed = stream.size
+        self._uses = stream.uses.copy()
+        self._traces: dict[str, list[int]] = {}
+        self._counts: dict[str, int] = {}
         self.lengths = list(map(len, stream.sessions))
         """Of each session, with each claimed run counted as one step."""
 
@@ -40,6 +45,21 @@ class Board:
         """The unclaimed positions of each step."""
         return [self.mask(symbol) & self.free for symbol in steps]
 
+    def trace(self, steps: str) -> list[int]:
+        """The positions of each step, in the occurrences that are unclaimed."""
+        if steps not in self._traces:
+            self._traces[steps] = trace(self.masks(steps), self.steps)
+        return self._traces[steps]
+
+    def count(self, steps: str) -> int:
+        if steps not in self._counts:
+            self._counts[steps] = self.trace(steps)[0].bit_count()
+        return self._counts[steps]
+
+    def uses(self, symbol: str) -> int:
+        """How many unclaimed steps are this symbol."""
+        return self._uses[symbol]
+
     def tally(self, symbol: str) -> list[int]:
         """How many unclaimed steps of each session are this symbol."""
         if symbol not in self._tallies:
@@ -56,6 +76,16 @@ class Board:
         gaps.pop()
         return list(map(add, accumulate(map(len, gaps)), count()))
 
+    def symbols(self, bits: int) -> list[str]:
+        return list(map(self.stream.text.__getitem__, self.positions(bits)))
+
+    def span(self, first: int, last: int) -> int:
+        return ((1 << last - first + 1) - 1) << len(self.stream.text) - 1 - last
+
+    def sessions_with(self, bits: int) -> int:
+        """One bit for each session that holds any of the positions: adding carries them into a break."""
+        return (bits + self.steps) & ~self.steps
+
     def sessions_of(self, positions: list[int]) -> list[int]:
         return list(map(bisect_right, repeat(self.stream.ends), positions))
 
@@ -63,7 +93,10 @@ class Board:
         """Takes steps out of the search, and out of the mix by which chance is judged."""
         bits &= self.free
         self.free ^= bits
+        self._traces.clear()
+        self._counts.clear()
         positions = self.positions(bits)
+        self.unclaimed -= len(positions)
         symbols = map(self.stream.text.__getitem__, positions)
         for (symbol, session), claimed in Counter(
             zip(symbols, self.sessions_of(positions), strict=True)
@@ -73,6 +106,7 @@ class Board:
                 if name not in self._claimed:
                     self._claimed[name] = Counter()
                 self._claimed[name][session] += claimed
+                self._uses[name] -= claimed
         for session in self.sessions_of(self.positions(bits & ~(bits >> 1) & ~(bits >> 2))):
             self.lengths[session] += 1
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import compress, pairwise, permutations, repeat
-from math import log, sqrt
-from operator import mul, sub, truediv
+from math import log, prod, sqrt
+from operator import add, mul, sub, truediv
 from typing import NamedTuple
 
 from habitus.ideas.mining.board import Board
@@ -27,15 +27,21 @@ def expect(board: Board, steps: str, tallies: Sequence[list[int]]) -> Expectatio
         has_all = list(map(mul, has_all, tally))
     lengths = list(compress(board.lengths, has_all))
     shared = [list(compress(tally, has_all)) for tally in tallies]
+    # Some of a slot's steps are the same action, and the rest can follow each other.
+    spread = [len(board.stream.members.get(step, step)) ** -0.5 for step in steps]
+    crowds = [
+        [1 + (n - 1) * s for n in tally] if s < 1 else tally for tally, s in zip(shared, spread, strict=True)
+    ]
     expected = [max(length - len(steps) + 1, 0) / length for length in lengths]
     for place, tally in enumerate(shared):
         used = steps.count(steps[place], 0, place)
         expected = list(map(mul, expected, map(sub, tally, repeat(used)) if used else tally))
         if place:
-            # A step never follows itself, so the next is drawn from the others.
-            others = [n - same - place + 1 for n, same in zip(lengths, shared[place - 1], strict=True)]
-            expected = list(map(truediv, expected, [max(pair) for pair in zip(others, tally, repeat(1))]))
-    trials = min(sum(tally) // steps.count(step) for step, tally in zip(steps, shared, strict=True))
+            # A step never follows itself, so it has that many fewer places to be in.
+            alike = map(max, crowds[place - 1], crowds[place])
+            others = map(max, map(sub, lengths, map(add, alike, repeat(place - 1))), tally)
+            expected = list(map(truediv, expected, others))
+    trials = min(map(sum, shared))
     return Expectation(sum(expected), trials)
 
 
@@ -48,7 +54,9 @@ def evidence_for(
         return NONE
     unbroken, trials = expect(board, steps, tallies or [board.tally(step) for step in steps])
     trials = max(trials, sum(counts))
-    unbroken = max(unbroken * _stickiness(board, steps), _in_other_orders(board, steps))
+    unbroken = max(
+        unbroken * prod(stickiness(board, *link) for link in pairwise(steps)), _in_other_orders(board, steps)
+    )
     shares = [board.stream.uses[step] / board.stream.size for step in steps]
     strays = [max(1 - before - after, 0.3) for before, after in pairwise(shares)]
     ways = total_strays([(1, stray, stray * stray) for stray in strays])
@@ -71,26 +79,29 @@ def search_cost(board: Board, steps: str, occurrences: int, sessions: int) -> fl
             cost += log(len(stream.members)) + 1
         else:
             if place:
-                rivals = [r for r in rivals if (_present(board, r) & together).bit_count() >= sessions]
+                rivals = [
+                    r
+                    for r in rivals
+                    if (board.sessions_with(board.mask(r)) & together).bit_count() >= sessions
+                ]
             cost += log(max(len(rivals) - bool(place), 1))
-        together &= _present(board, step)
+        together &= board.sessions_with(board.mask(step))
     return cost
 
 
-def _present(board: Board, symbol: str) -> int:
-    """One bit for each session that holds a symbol: adding carries it along the session, into a break."""
-    return (board.mask(symbol) + board.steps) & ~board.steps
-
-
-def _stickiness(board: Board, steps: str) -> float:
-    """People try several values of one action in a row. That alone is no routine."""
-    factor = 1.0
-    for before, after in pairwise(map(board.stream.alphabet.wildcard.__getitem__, steps)):
-        if before == after:
-            bits = board.mask(before) & board.free
-            uses = bits.bit_count()
-            factor *= max(1, (bits & bits >> 1).bit_count() * board.free.bit_count() / max(uses * uses, 1))
-    return factor
+def stickiness(board: Board, before: str, after: str) -> float:
+    """People try several values of one action in a row. By this factor, that beats chance without a routine."""
+    wildcard = board.stream.alphabet.wildcard[before]
+    if wildcard != board.stream.alphabet.wildcard[after]:
+        return 1.0
+    bits = board.mask(wildcard) & board.free
+    in_a_row = bits & bits >> 1
+    uses = board.uses(wildcard)
+    different = uses**2 - sum(board.uses(symbol) ** 2 for symbol in board.stream.members[wildcard])
+    if wildcard not in (before, after):
+        in_a_row &= ~(board.mask(before) >> 1 & board.mask(after))
+        different -= board.uses(before) * board.uses(after)
+    return max(1, in_a_row.bit_count() * board.unclaimed / max(different, 1))
 
 
 def _in_other_orders(board: Board, steps: str) -> float:

@@ -4,26 +4,33 @@ from collections import Counter
 
 from habitus.ideas.mining.board import Board
 from habitus.ideas.mining.chance import evidence_for
-from habitus.ideas.mining.matching import following, trace, union
+from habitus.ideas.mining.evidence import Evidence
+from habitus.ideas.mining.junctions import split_at_junction, without_stubs
+from habitus.ideas.mining.matching import following, union
 from habitus.ideas.mining.neighbours import AFTER, BEFORE, Edge, Link
-from habitus.ideas.mining.slots import settle_slots
+from habitus.ideas.mining.slots import narrow_slots, settle_slots
 
 CONTEXT = 6
 """A longer routine is followed by this many steps at its end, so that one slip does not lose a whole run."""
 LONGEST = 300
 
+NEARLY_ALL = 0.85
 MOST = 0.65
 """A step that this share of the occurrences have is part of the routine."""
+USUAL_VARIANT = 0.4
+"""The same, for a long routine, which has variants."""
 FORK = 0.2
-"""With this share, and stronger evidence, it marks one of several routines that have the rest in common."""
+"""With this share, and stronger evidence, a step marks one of several routines that start or end alike."""
 
 
 class Grower:
+    """Remembers what it has weighed, so it lasts only until the board's next claim."""
+
     def __init__(self, board: Board, min_occurrences: int) -> None:
         self.board = board
         self.min_occurrences = min_occurrences
-        self._habitual: dict[str, float] = {}
-        self._columns: dict[str, list[int]] = {}
+        self._evidence: dict[str, Evidence] = {}
+        self._edges: dict[tuple[str, str, int], Edge] = {}
 
     def grow(self, steps: str) -> str:
         seen = set()
@@ -36,65 +43,90 @@ class Grower:
                     steps = self._trimmed(steps)
                 if steps in seen:
                     steps = self._forked(steps)
-        return steps
+        if len(steps) > CONTEXT:
+            steps = narrow_slots(self.board, self._extended(steps))
+        part = without_stubs(self.board, split_at_junction(self.board, steps))
+        if part != steps and len(part) <= CONTEXT:
+            return settle_slots(self.board, part, self.min_occurrences)
+        return part
 
-    def columns(self, steps: str) -> list[int]:
-        if steps not in self._columns:
-            self._columns[steps] = trace(self.board.masks(steps), self.board.steps)
-        return self._columns[steps]
+    def evidence(self, steps: str) -> Evidence:
+        if steps not in self._evidence:
+            self._evidence[steps] = evidence_for(self.board, steps, self.board.trace(steps))
+        return self._evidence[steps]
 
-    def count(self, steps: str) -> int:
-        return self.columns(steps)[0].bit_count()
-
-    def habitual(self, steps: str) -> float:
+    def _habitual(self, steps: str) -> float:
         """How many of the occurrences are not chance."""
-        if len(steps) >= CONTEXT:
-            return self.count(steps)
-        if steps not in self._habitual:
-            self._habitual[steps] = evidence_for(self.board, steps, self.columns(steps)).habitual
-        return self._habitual[steps]
+        return self.board.count(steps) if len(steps) >= CONTEXT else self.evidence(steps).habitual
 
     def _edge(self, steps: str, side: int) -> Edge:
-        head, tail = steps[:CONTEXT], steps[-CONTEXT:]
-        starts, ends = self.columns(head)[0], self.columns(tail)[-1]
-        # A routine done twice in a row must not grow into its own next run.
-        if side == AFTER:
-            return Edge(self.board, tail, ends, side, starts)
-        return Edge(self.board, head, starts, side, ends)
+        key = head, tail, _ = steps[:CONTEXT], steps[-CONTEXT:], side
+        if key not in self._edges:
+            starts, ends = self.board.trace(head)[0], self.board.trace(tail)[-1]
+            # A routine done twice in a row must not grow into its own next run.
+            near, bits, barrier = (tail, ends, starts) if side == AFTER else (head, starts, ends)
+            self._edges[key] = Edge(self.board, near, bits, side, barrier)
+        return self._edges[key]
 
     def _belongs(self, edge: Edge, link: Link, least: float) -> bool:
-        weight, habitual = link.evidence
-        if link.found < self.min_occurrences:
+        if link.found < self.min_occurrences or link.adjacent <= 0:
             return False
-        if link.found == edge.count and self._is_only_here(edge, link):
+        if link.found >= NEARLY_ALL * edge.count and self._is_only_here(edge, link):
             return True
-        if weight < link.rarity + 1:
+        alphabet = self.board.stream.alphabet
+        weight, habitual = link.evidence
+        if link.found >= NEARLY_ALL * edge.count and 3 <= weight < 7 and self._is_one_sided(edge, link):
+            return True
+        if link.found == edge.count and link.unbroken >= NEARLY_ALL * edge.count:
+            return weight >= 4 + alphabet.is_slot(link.step)
+        weight -= 1.5 * alphabet.is_slot(link.step)
+        if weight < max(link.rarity + 2, 5.5):
             return False
-        share = habitual / edge.count
-        if share < MOST:
-            share = habitual / max(self.habitual(edge.steps), 1)
-        if share >= MOST:
-            return weight >= link.rarity + (1 if habitual >= 0.85 * edge.count else 3)
-        return share >= least and weight >= link.rarity + 7
+        if link.step in edge.steps or alphabet.overlap(link.step, edge.step):
+            # A burst of a few actions keeps coming back to them.
+            least = max(least, MOST if len(edge.steps) < CONTEXT else 0)
+        real = max(self._habitual(edge.steps) if habitual < MOST * edge.count else 0, habitual)
+        if habitual < max(least * real, 0.1 * edge.count):
+            return False
+        return habitual >= MOST * real or weight >= link.rarity + 4.5
 
     def _is_only_here(self, edge: Edge, link: Link) -> bool:
-        uses = (self.board.mask(link.step) & self.board.free).bit_count()
-        return uses == edge.count * (1 + edge.steps.count(link.step)) and link.adjacent > 0
+        """In sessions that hold little else, order proves little. That a step has no other use proves more."""
+        here = link.found + edge.count * edge.steps.count(link.step)
+        return here >= 0.8 * self.board.uses(link.step)
+
+    def _is_one_sided(self, edge: Edge, link: Link) -> bool:
+        """A step that is merely common turns up at the other end too."""
+        return self._edge(edge.steps, -edge.side).link(link.step).found <= (1 - NEARLY_ALL) * edge.count
 
     def _best_link(self, steps: str, side: int, least: float) -> Link | None:
         edge = self._edge(steps, side)
-        links = [link for link in map(edge.link, edge.candidates()) if self._belongs(edge, link, least)]
+        links = [link for link in edge.links() if self._belongs(edge, link, least)]
         is_slot = self.board.stream.alphabet.is_slot
         return max(links, key=lambda link: link.adjacent * (0.7 if is_slot(link.step) else 1), default=None)
 
     def _extended(self, steps: str, sides: tuple[int, ...] = (BEFORE, AFTER)) -> str:
         for side in sides:
             while len(steps) < LONGEST:
-                link = self._best_link(steps, side, 0.4 if len(steps) >= CONTEXT else MOST)
-                if not link:
+                link = self._best_link(steps, side, USUAL_VARIANT if len(steps) >= CONTEXT else MOST)
+                longer = _joined(steps, link.step if link else self._leap(steps, side), side)
+                if longer == steps or _goes_round(longer[::side]):
                     break
-                steps = _joined(steps, link.step, side)
+                outward = longer[::side]
+                if outward[-CONTEXT:] in outward[:-CONTEXT]:
+                    return outward[:-CONTEXT][::side]  # It has come full circle.
+                steps = longer
         return steps
+
+    def _leap(self, steps: str, side: int) -> str:
+        """Two more steps, where the nearer is too common to stand out but the further is not."""
+        near = self._edge(steps, side)
+        if (pair := near.usual_pair()) and near.link(pair[0]).unbroken >= 0.5 * near.count:
+            edge = self._edge(_joined(steps, pair[0], side), side)
+            link = edge.link(pair[1])
+            if link.evidence.weight >= link.rarity + 6 and self._belongs(edge, link, MOST):
+                return pair[::side]
+        return ""
 
     def _forked(self, steps: str) -> str:
         """One of the routines that share `steps`, unless what comes next is a routine by itself."""
@@ -102,44 +134,48 @@ class Grower:
             if link := self._best_link(steps, side, FORK):
                 longer = self._extended(_joined(steps, link.step, side), (side,))
                 added = longer[len(steps) :] if side == AFTER else longer[: -len(steps)]
-                if len(added) < 2 or len(longer) < 5 or not self._stands_alone(added, longer, side):
+                if len(added) < 3 or not self._stands_alone(added, steps, side):
                     return longer
         return steps
 
-    def _stands_alone(self, added: str, longer: str, side: int) -> bool:
-        if min(len(added), len(longer) - len(added)) >= 3:
-            return True
-        near = slice(CONTEXT) if side == AFTER else slice(-CONTEXT, None)
-        return len(added) >= 3 and self.habitual(added[near]) > 1.5 * self.count(longer[near])
+    def _stands_alone(self, added: str, steps: str, side: int) -> bool:
+        near = added[:3] if side == AFTER else added[-3:]
+        return self.board.count(_joined(steps, near, side)) < NEARLY_ALL * self._habitual(near)
 
     def _trimmed(self, steps: str) -> str:
         """Without an end that came with the seed by accident."""
-        if len(steps) > 2:
-            for side, rest, end in ((BEFORE, steps[1:], steps[0]), (AFTER, steps[:-1], steps[-1])):
+        for side, rest, end in ((BEFORE, steps[1:], steps[0]), (AFTER, steps[:-1], steps[-1])):
+            if len(rest) > 1:
                 edge = self._edge(rest, side)
                 link = edge.link(end)
-                if not self._belongs(edge, link, FORK) and link.found < MOST * self.habitual(rest):
+                if not self._belongs(edge, link, FORK) and link.evidence.habitual < MOST * self._habitual(
+                    rest
+                ):
                     return rest
         return steps
 
     def _filled(self, steps: str) -> str:
         """With a step that most occurrences have in one of their gaps."""
-        board, columns = self.board, self.columns(steps)
+        board, columns = self.board, self.board.trace(steps)
         for place in range(1, len(steps)):
             _, *gapped = following(columns[place - 1], columns[place], board.steps)
-            positions = board.positions(union(gapped))
-            if len(positions) < 0.6 * self.count(steps):
+            if union(gapped).bit_count() <= 0.6 * board.count(steps):
                 continue
+            positions = board.positions(union(gapped))
             for text in (board.stream.text, board.stream.intent_text):
-                [(step, _)] = Counter([text[position - 1] for position in positions]).most_common(1) or [
-                    ("", 0)
-                ]
+                [(step, _)] = Counter([text[position - 1] for position in positions]).most_common(1)
                 longer = steps[:place] + step + steps[place:]
-                least = max(MOST * self.habitual(steps), 0.3 * self.count(steps))
-                if step and self.count(longer) >= self.min_occurrences and self.habitual(longer) >= least:
+                if board.count(longer) < max(self.min_occurrences, 0.3 * board.count(steps)):
+                    continue
+                if self._habitual(longer) >= MOST * self._habitual(steps) > 0:
                     return longer
         return steps
 
 
-def _joined(steps: str, step: str, side: int) -> str:
-    return steps + step if side == AFTER else step + steps
+def _joined(steps: str, more: str, side: int) -> str:
+    return steps + more if side == AFTER else more + steps
+
+
+def _goes_round(steps: str) -> bool:
+    """Whether the end is one block three times over: a loop, which would otherwise grow for ever."""
+    return any(steps.endswith(steps[-size:] * 3) for size in range(1, min(len(steps) // 3, CONTEXT) + 1))

@@ -62,11 +62,6 @@ def count_by_strays(columns: Sequence[int], passable: int) -> list[int]:
     return [bits.bit_count() for bits in by_strays]
 
 
-def without_overlaps(occurrences: Iterable[tuple[int, ...]]) -> list[tuple[int, ...]]:
-    kept = []
-    end = -1
-    for occurrence in occurrences:
-        if occurrence[0] > end:
-            kept.append(occurrence)
-            end = occurrence[-1]
-    return kept
+def windows(steps: str, size: int) -> list[str]:
+    """Each run of `size` steps, or all the steps if there are fewer."""
+    return [steps[start : start + size] for start in range(max(len(steps) - size, 0) + 1)]

@@ -5,8 +5,10 @@ from math import log
 from typing import NamedTuple
 
 from habitus.ideas.mining.board import Board
+from habitus.ideas.mining.chance import stickiness
 from habitus.ideas.mining.evidence import CLEAN, INTERRUPTED, Evidence, weigh
 from habitus.ideas.mining.matching import MAX_GAP, following, preceding
+from habitus.ideas.mining.stream import BREAK
 
 BEFORE, AFTER = -1, 1
 SAMPLE = 96
@@ -15,6 +17,7 @@ SAMPLE = 96
 class Link(NamedTuple):
     step: str
     found: int
+    unbroken: int
     adjacent: float
     """How many more than chance have it right beside them."""
     evidence: Evidence
@@ -27,6 +30,8 @@ class Edge:
 
     def __init__(self, board: Board, steps: str, bits: int, side: int, barrier: int = 0) -> None:
         self.board, self.steps, self.bits, self.side = board, steps, bits, side
+        self.step = steps[-1 if side == AFTER else 0]
+        self._links: list[Link] | None = None
         self.passable = board.steps & ~barrier
         positions = board.positions(bits)
         self.count = len(positions)
@@ -34,7 +39,19 @@ class Edge:
         self._sessions = board.sessions_of(self._sample)
         self._per_session = Counter(self._sessions)
 
-    def candidates(self) -> list[str]:
+    def links(self) -> list[Link]:
+        if self._links is None:
+            self._links = [self.link(step) for step in self._candidates()]
+        return self._links
+
+    def usual_pair(self) -> str:
+        """The intent of the next step and the step beyond it, if most occurrences agree on both."""
+        text, intents, side = self.board.stream.text, self.board.stream.intent_text, self.side
+        pairs = Counter([intents[at + side] + text[(at + 2 * side) % len(text)] for at in self._sample])
+        usual = [pair for pair, count in pairs.most_common(1) if count >= 0.5 * len(self._sample)]
+        return usual[0] if usual and BREAK not in usual[0] else ""
+
+    def _candidates(self) -> list[str]:
         """The few steps that are most often just beyond the edge."""
         stream = self.board.stream
         found: dict[str, None] = {}
@@ -45,7 +62,7 @@ class Edge:
                 for symbol, count in near.items()
                 if count > 1 and (text is stream.text or len(stream.members.get(symbol, "")) > 1)
             }
-            surplus.pop("\0", None)
+            surplus.pop(BREAK, None)
             best = sorted(surplus, key=surplus.__getitem__, reverse=True)[:wanted]
             found |= dict.fromkeys(symbol for symbol in best if surplus[symbol] > 0.05 * len(self._sample))
         return list(found)
@@ -59,7 +76,7 @@ class Edge:
         chance = self._chance(step, but)
         chances = [chance * (1 - chance) ** gap for gap in range(MAX_GAP + 1)]
         evidence = weigh(counts, chances, self.count, 1, (CLEAN, INTERRUPTED))
-        return Link(step, sum(counts), counts[0] - chance * self.count, evidence, -log(chance))
+        return Link(step, sum(counts), counts[0], counts[0] - chance * self.count, evidence, -log(chance))
 
     def _chance(self, step: str, but: str | None) -> float:
         """That a neighbour is `step`, were each occurrence shuffled into its session as one piece."""
@@ -67,17 +84,17 @@ class Edge:
         tally, lengths = board.tally(step), board.lengths
         less = board.tally(but) if but else None
         inside = sum(step in (own, wildcard[own]) for own in self.steps if own != but)
-        # The step at the edge cannot be its own neighbour.
-        own = self.steps[-1 if self.side == AFTER else 0]
-        same = None if board.stream.alphabet.is_slot(own) else board.tally(own)
         stride = self.count / max(len(self._sample), 1)
+        # A step never follows itself, so a common one is all the likelier to follow something else.
+        crowding = 0.7 / len(board.stream.members.get(step, step)) ** 0.5
         total = 0.0
         for session, sampled in self._per_session.items():
             here = 1 + (sampled - 1) * stride
             uses = tally[session] - (less[session] if less else 0) - inside * here
             if uses > 0:
                 rest = lengths[session] - here * (len(self.steps) - 1)
-                if same:
-                    rest -= max(same[session] - here * self.steps.count(own), 0)
-                total += sampled * uses / max(rest, uses + 1)
-        return min(max(total / max(len(self._sample), 1), 1 / board.stream.size), 0.95)
+                total += sampled * uses / max(rest - crowding * (uses - 1), uses + 1)
+        sticky = stickiness(board, *(self.step, step)[:: self.side]) * board.uses(step) / board.unclaimed
+        if wildcard[step] != wildcard[self.step] or but:
+            sticky = 0
+        return min(max(total / max(len(self._sample), 1), sticky, 1 / board.stream.size), 0.95)

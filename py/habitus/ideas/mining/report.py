@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import log2
 
 from habitus.ideas.mining.board import Board
-from habitus.ideas.mining.matching import trace, without_overlaps
+from habitus.ideas.mining.matching import trace
 from habitus.ideas.mining.pattern import Limits, Pattern
 from habitus.ideas.mining.search import Routine
 from habitus.log.actions import Kind
@@ -38,13 +38,13 @@ def report(board: Board, routine: Routine, times: Sequence[int], limits: Limits,
     occurrences = list(zip(*indices, strict=True))
     recency = 0.5 ** (max(now - max(times[each[-1]] for each in occurrences), 0) / HALF_LIFE)
     return Pattern(
-        kind="sequence" if routine.confidence is None else "conditional",
+        kind="sequence" if not routine.is_conditional else "conditional",
         steps=steps,
         occurrences=occurrences,
         sessions=len(sessions),
         score=len(found) * recency * log2(1 + len(sessions)),
         whole=whole,
-        confidence=None if routine.confidence is None else len(found) / stream.uses[shown[0]],
+        confidence=None if not routine.is_conditional else len(found) / stream.uses[shown[0]],
     )
 
 
@@ -56,7 +56,14 @@ def _cuts(length: int, max_steps: int) -> list[tuple[int, int]]:
 
 def _occurrences(board: Board, steps: str) -> list[tuple[int, ...]]:
     columns = trace([board.mask(step) for step in steps], board.steps)
-    return without_overlaps(zip(*map(board.positions, columns), strict=True))
+    kept = []
+    end = -1
+    for occurrence in zip(*map(board.positions, columns), strict=True):
+        # A step that was done twice in a row can end one occurrence and start the next.
+        if occurrence[0] > end or (occurrence[0] == end and board.stream.repeats(end) > 1):
+            kept.append(occurrence)
+            end = occurrence[-1]
+    return kept
 
 
 def _step_at(board: Board, steps: str, place: int) -> Step:

@@ -3,139 +3,121 @@
 A routine claims its steps, so they cannot also support a fragment, a rotation or a second copy of it.
 """
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from habitus.ideas.mining.board import Board
-from habitus.ideas.mining.chance import evidence_for, search_cost
+from habitus.ideas.mining.chance import search_cost
 from habitus.ideas.mining.growth import CONTEXT, Grower
-from habitus.ideas.mining.matching import following, preceding, union
+from habitus.ideas.mining.junctions import landmarks, take_turns
+from habitus.ideas.mining.long_runs import extent, from_its_start
+from habitus.ideas.mining.matching import union, windows
 from habitus.ideas.mining.pattern import Limits
-from habitus.ideas.mining.seeds import Seed
 
 MARGIN = 3.5
 """By how much the evidence must exceed the cost of the search."""
 MAX_ROUTINES = 40
-PIECE = 4
 
 
 class Routine(NamedTuple):
     steps: str
-    confidence: float | None = None
+    is_conditional: bool = False
 
 
-def find_routines(board: Board, seeds: list[Seed], limits: Limits) -> Iterator[Routine]:
-    patience = 12 + 100_000 // (board.stream.size + 1000)
+def find_routines(board: Board, seeds: Iterable[str], limits: Limits) -> Iterator[Routine]:
+    patience = 8 + 60_000 // (board.stream.size + 1000)
     failures = found = 0
     grower = Grower(board, limits.min_occurrences)
-    judged: set[str] = set()
-    long_routines = _LongRoutines(board)
+    long_runs: list[tuple[list[int], int]] = []
     for seed in seeds:
-        while failures < patience and found < MAX_ROUTINES and _is_alive(grower, seed):
-            steps = _from_its_start(grower, grower.grow(seed.steps))
-            routine = None if steps in judged else _judge(grower, steps, limits)
-            judged.add(steps)
+        while _is_alive(board, seed, limits):
+            steps = from_its_start(board, _once(grower.grow(seed)))
+            routine = _judge(grower, steps, limits)
             if routine is None:
                 failures += 1
                 break
-            is_variant = long_routines.surround(grower, steps)
-            if len(steps) > CONTEXT or is_variant:
-                long_routines.claim(grower, steps, is_variant)
-            else:
-                board.claim(union(grower.columns(steps)))
+            marks = landmarks(board, steps) if long_runs or len(steps) > CONTEXT else []
+            is_new = not any(
+                take_turns(board, *pair, length + len(steps))
+                for other, length in long_runs
+                for pair in ((other, marks), (marks, other))
+            )
+            if len(steps) > CONTEXT:
+                long_runs.append((marks, len(steps)))
+            board.claim(extent(board, steps) if len(steps) > CONTEXT else union(board.trace(steps)))
             grower = Grower(board, limits.min_occurrences)
-            if not is_variant:
-                found += 1
+            found += 1
+            if is_new:
                 yield routine
+        if failures >= patience or found >= MAX_ROUTINES:
+            return
 
 
-def _is_alive(grower: Grower, seed: Seed) -> bool:
+def _once(steps: str) -> str:
+    """ABAB and ABCABC are shorter routines, done twice."""
+    return steps[: (steps + steps).index(steps, 1)]
+
+
+def _is_alive(board: Board, seed: str, limits: Limits) -> bool:
     """Whether enough of a seed is unclaimed to be worth growing."""
-    if grower.count(seed.steps) < grower.min_occurrences:
+    if min(map(board.uses, seed)) < limits.min_occurrences:
         return False
-    board = grower.board
-    expected = float(board.free.bit_count())
-    masks = board.masks(seed.steps)
+    expected = float(board.unclaimed)
+    masks = board.masks(seed)
     bits = -1
-    for mask in masks:
-        expected *= mask.bit_count() / board.free.bit_count()
+    for step, mask in zip(seed, masks, strict=True):
+        expected *= board.uses(step) / board.unclaimed
         bits = bits >> 1 & mask
     skipping = masks[0] >> 2 & masks[1] if len(masks) == 2 else 0
-    return bool(max(bits.bit_count(), skipping.bit_count()) > expected + expected**0.5)
+    stands_out = max(bits.bit_count(), skipping.bit_count()) > 1.1 * expected + 0.7 * expected**0.5
+    return bool(stands_out and board.count(seed) >= limits.min_occurrences)
 
 
 def _judge(grower: Grower, steps: str, limits: Limits) -> Routine | None:
     board = grower.board
-    core = max(_windows(steps, CONTEXT), key=grower.count)
-    columns = grower.columns(core)
-    count = columns[0].bit_count()
-    sessions = len(set(board.sessions_of(board.positions(columns[0]))))
-    if count < limits.min_occurrences or sessions < limits.min_sessions:
+    core = max(windows(steps, CONTEXT), key=board.count)
+    count = board.count(core)
+    sessions = board.sessions_with(board.trace(core)[0]).bit_count()
+    if count < limits.min_occurrences or sessions < limits.min_sessions or len(set(steps)) == 1:
         return None
-    evidence = evidence_for(board, core, columns)
-    if not _fills_a_quiet_log(board, steps, count):
-        if evidence.weight < MARGIN or evidence.weight < MARGIN + search_cost(board, core, count, sessions):
-            return None
-        if evidence.habitual < 0.3 * count:
-            return None
-    elif len(steps) == 2:
-        return Routine(steps, count / board.stream.uses[steps[0]])
+    if _fills_a_quiet_log(board, steps, count):
+        return Routine(steps, len(steps) == 2)
+    weight, habitual = grower.evidence(core)
+    margin = MARGIN + _burst_margin(board, steps)
+    if (
+        weight < margin
+        or habitual < 0.3 * count
+        or weight < margin + search_cost(board, core, count, sessions)
+    ):
+        return None
     if len(steps) > 2:
-        return Routine(steps)
+        return Routine(steps) if len(steps) > CONTEXT or _has_a_direction(board, steps, habitual) else None
     first, second = (board.stream.uses[step] for step in steps)
-    if count >= 0.6 * first and evidence.habitual >= 0.45 * first:
-        return Routine(steps, count / first)
-    return Routine(steps) if evidence.habitual >= max(0.4 * min(first, second), 0.6 * count) else None
+    if count >= 0.6 * first and habitual >= 0.45 * first:
+        return Routine(steps, is_conditional=True)
+    return Routine(steps) if habitual >= max(0.4 * min(first, second), 0.6 * count) else None
+
+
+def _burst_margin(board: Board, steps: str) -> float:
+    """Bursts make these shapes more often than shuffling does: back and forth, and values of one action."""
+    intents = {board.stream.alphabet.wildcard[step] for step in steps}
+    return 5 if len(set(steps)) == 2 < len(steps) else 2 if len(intents) == 1 else 0
+
+
+def _has_a_direction(board: Board, steps: str, habitual: float) -> bool:
+    """Going back and forth between a few actions is no routine, and looks the same backwards."""
+    if steps == steps[::-1]:
+        return habitual >= 0.5 * board.count(steps[:2]) and len(steps) < 2 * len(set(steps))
+    return any(board.count(a + b) - board.count(b + a) >= 0.3 * habitual for a, b in pairwise(steps))
 
 
 def _fills_a_quiet_log(board: Board, steps: str, count: int) -> bool:
     """With nothing else to shuffle, no test has power. Steps that are never done apart are enough."""
     stream = board.stream
-    if len(steps) == 2:
-        return 2 * count >= 0.8 * len(stream.step_text)
+    if any(map(stream.alphabet.is_slot, steps)) and len(set(steps)) < max(len(steps), 3):
+        return False
+    if len(set(steps)) == 2:
+        return len(steps) * count >= 0.8 * len(stream.step_text) and len(steps) <= 3
     apart = any(count * steps.count(step) < 0.8 * stream.uses[step] for step in steps)
-    return not apart and count * len(steps) >= 0.4 * board.free.bit_count()
-
-
-def _from_its_start(grower: Grower, steps: str) -> str:
-    """A routine that is done over and over is a circle. It starts where sessions enter it."""
-    board = grower.board
-    starts, ends = grower.columns(steps[:3])[0], grower.columns(steps[-3:])[-1]
-    if union(following(ends, starts, board.steps)).bit_count() < 0.3 * ends.bit_count():
-        return steps
-    size = min(len(steps), PIECE)
-    entries: dict[int, tuple[int, int]] = {}
-    for turn, piece in enumerate(_windows(steps + steps[: size - 1], size)):
-        positions = board.positions(grower.columns(piece)[0])[::-1]
-        for session, position in dict(zip(board.sessions_of(positions), positions, strict=True)).items():
-            entries[session] = min(entries.get(session, (position, turn)), (position, turn))
-    votes = Counter(turn for _, turn in sorted(entries.values()))
-    turn = votes.most_common(1)[0][0] if votes else 0
-    return steps[turn:] + steps[:turn]
-
-
-class _LongRoutines:
-    """People vary a long routine. What is found in the holes of one is that routine again."""
-
-    def __init__(self, board: Board) -> None:
-        self._board = board
-        self._goes_on = 0
-        self._comes_from = 0
-
-    def surround(self, grower: Grower, steps: str) -> bool:
-        starts, ends = grower.columns(steps[:PIECE])[0], grower.columns(steps[-PIECE:])[-1]
-        after = union(following(self._goes_on, starts, self._board.free)).bit_count()
-        before = union(preceding(self._comes_from, ends, self._board.free)).bit_count()
-        return after > 0.5 * starts.bit_count() or before > 0.5 * ends.bit_count()
-
-    def claim(self, grower: Grower, steps: str, is_variant: bool) -> None:
-        pieces = [grower.columns(piece) for piece in _windows(steps, PIECE)]
-        claimed = union(map(union, pieces))
-        self._goes_on |= claimed if is_variant else claimed & ~union(pieces[-1])
-        self._comes_from |= claimed if is_variant else claimed & ~union(pieces[0])
-        self._board.claim(claimed)
-
-
-def _windows(steps: str, size: int) -> list[str]:
-    return [steps[start : start + size] for start in range(max(len(steps) - size, 0) + 1)]
+    return not apart and count * len(steps) >= 0.4 * board.unclaimed

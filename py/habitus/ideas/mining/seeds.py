@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from habitus.ideas.mining.stream import BREAK, Stream
 
-MAX_SEEDS = 300
+MAX_SEEDS = 3000
 
 
 class Seed(NamedTuple):
@@ -17,7 +17,7 @@ class Seed(NamedTuple):
     steps: str
 
 
-def find_seeds(stream: Stream, min_occurrences: int) -> list[Seed]:
+def find_seeds(stream: Stream, min_occurrences: int) -> list[str]:
     """The most promising first. Ties go by place in the log, so names and numbering never matter."""
     text, intents = stream.text, stream.intent_text
     tables: list[Counter[tuple[str, ...]]] = [
@@ -38,7 +38,7 @@ def find_seeds(stream: Stream, min_occurrences: int) -> list[Seed]:
         for promise, steps in _promising(table, rates, stream.size):
             steps = steps.translate(only)
             best[steps] = max(promise, best.get(steps, 0))
-    return [Seed(best[steps], steps) for steps in nlargest(MAX_SEEDS, best, key=best.__getitem__)]
+    return nlargest(MAX_SEEDS, best, key=best.__getitem__)
 
 
 def _promising(table: Counter[tuple[str, ...]], rates: dict[str, float], size: int) -> Iterator[Seed]:

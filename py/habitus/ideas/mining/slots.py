@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import combinations
+from math import log
 from operator import sub
 
 from habitus.ideas.mining.board import Board
@@ -11,7 +12,6 @@ from habitus.ideas.mining.neighbours import AFTER, BEFORE, Edge
 
 LEAST_SHARE = 0.1
 """Of the occurrences, for other values to make a slot."""
-LEAST_EVIDENCE = 4.5
 
 
 def settle_slots(board: Board, steps: str, min_occurrences: int) -> str:
@@ -19,49 +19,62 @@ def settle_slots(board: Board, steps: str, min_occurrences: int) -> str:
     steps = _untangled(board, steps, min_occurrences)
     for place in range(len(steps)):
         wildcard = stream.alphabet.wildcard[steps[place]]
-        if len(stream.members[wildcard]) == 1:
-            continue
         opened = _with(steps, place, wildcard)
-        values = Counter(_symbols(board, trace(board.masks(opened), board.steps)[place]))
-        if not values:
+        if len(stream.members[wildcard]) > 1 and not board.count(opened):
             continue
-        usual = values.most_common(1)[0][0] if steps == opened else steps[place]
-        fixed = _with(steps, place, usual)
-        varies = values.total() - values[usual] >= LEAST_SHARE * values.total()
-        steps = opened if varies and _others_are_habitual(board, fixed, place) else fixed
+        if steps == opened:
+            steps = _with(steps, place, _values(board, opened, place).most_common(1)[0][0])
+        if len(stream.members[wildcard]) > 1 and _has_other_values(board, steps, place):
+            steps = opened
     return steps
 
 
-def _others_are_habitual(board: Board, steps: str, place: int) -> bool:
+def narrow_slots(board: Board, steps: str) -> str:
+    """For a long routine: a slot that nearly always has one value, in its place, is that value."""
+    for place, step in enumerate(steps):
+        if board.stream.alphabet.is_slot(step):
+            start = max(min(place - 4, len(steps) - 9), 0)
+            values = _values(board, steps[start : start + 9], place - start)
+            for usual, count in values.most_common(1):
+                if count >= 0.8 * values.total():
+                    steps = _with(steps, place, usual)
+    return steps
+
+
+def _has_other_values(board: Board, steps: str, place: int) -> bool:
     """Whether the routine is also done with other values at a place, more than chance would have it."""
     usual = steps[place]
     wildcard = board.stream.alphabet.wildcard[usual]
-    masks = board.masks(steps)
-    usual_columns = trace(masks, board.steps)
-    done = usual_columns[0].bit_count()
-    rest = board.free & ~union(usual_columns)
-    masks = [mask & rest for mask in masks]
+    opened, done = _with(steps, place, wildcard), board.count(steps)
+    if board.count(opened) - done < max(LEAST_SHARE * board.count(opened), 1):
+        return False
+    if all(board.uses(step) <= board.count(opened) * opened.count(step) for step in opened):
+        return True  # None of its steps is ever done apart from it.
+    rest = board.free & ~union(board.trace(steps))
+    masks = [mask & rest for mask in board.masks(steps)]
     masks[place] = board.mask(wildcard) & ~board.mask(usual) & rest
     tallies = [board.tally(step) for step in steps]
     tallies[place] = list(map(sub, board.tally(wildcard), tallies[place]))
-    evidence = evidence_for(board, _with(steps, place, wildcard), trace(masks, board.steps), tallies)
-    least = LEAST_SHARE * (done + evidence.habitual)
-    if evidence.habitual < least:
+    columns = trace(masks, board.steps)
+    weight, habitual = evidence_for(board, opened, columns, tallies)
+    # The user may choose between just two of many values.
+    for second, count in Counter(board.symbols(columns[place])).most_common(1):
+        if count > 1 and weight < 10:
+            other = _with(steps, place, second)
+            alone = evidence_for(board, other, trace([m & rest for m in board.masks(other)], board.steps))
+            choices = max(len(board.stream.members[wildcard]) - 1, 1)
+            weight, habitual = max((weight, habitual), (alone.weight - log(choices), alone.habitual))
+    share = habitual / (done + habitual or 1)
+    if share < LEAST_SHARE or weight < (3.2 if share >= 0.22 else 4.5):
         return False
-    if len(steps) > 2 and place in (0, len(steps) - 1):
-        # The other steps may be common to several routines, and then so is whatever happens beside them.
-        side, others = (BEFORE, slice(1, None)) if place == 0 else (AFTER, slice(-1))
-        columns = trace(masks[others], board.steps)
-        edge = Edge(board, steps[others], columns[0 if place == 0 else -1], side)
-        beside = edge.link(wildcard, but=usual)
-        if beside.found < edge.count and (beside.evidence.weight < 1.5 or beside.evidence.habitual < least):
-            return False
-    found = trace(masks, board.steps)[0].bit_count()
-    return (
-        evidence.weight >= LEAST_EVIDENCE
-        or found
-        == trace(masks[:place] + masks[place + 1 :], board.steps)[0].bit_count()
-        == board.mask(steps[place - 1]).bit_count() - done
+    if len(steps) == 2 or 0 < place < len(steps) - 1:
+        return True
+    # The other steps may be common to several routines, and then so is whatever happens beside them.
+    side, others = (BEFORE, slice(1, None)) if place == 0 else (AFTER, slice(-1))
+    edge = Edge(board, steps[others], trace(masks[others], board.steps)[0 if place == 0 else -1], side)
+    beside = edge.link(wildcard, but=usual)
+    return beside.found >= 0.7 * edge.count or (
+        beside.evidence.weight >= 1.5 and beside.evidence.habitual >= 0.5 * habitual
     )
 
 
@@ -69,8 +82,7 @@ def _untangled(board: Board, steps: str, min_occurrences: int) -> str:
     """Two slots whose values go together are several routines. This picks the commonest."""
     places = [place for place, step in enumerate(steps) if board.stream.alphabet.is_slot(step)]
     if len(places) > 1:
-        columns = trace(board.masks(steps), board.steps)
-        values = {place: _symbols(board, columns[place]) for place in places}
+        values = {place: board.symbols(board.trace(steps)[place]) for place in places}
         for one, other in combinations(places, 2):
             for (a, b), count in Counter(zip(values[one], values[other], strict=True)).most_common(1):
                 if count >= max(min_occurrences, 0.7 * values[one].count(a), 0.7 * values[other].count(b)):
@@ -78,8 +90,8 @@ def _untangled(board: Board, steps: str, min_occurrences: int) -> str:
     return steps
 
 
-def _symbols(board: Board, bits: int) -> list[str]:
-    return list(map(board.stream.text.__getitem__, board.positions(bits)))
+def _values(board: Board, steps: str, place: int) -> Counter[str]:
+    return Counter(board.symbols(board.trace(steps)[place]))
 
 
 def _with(steps: str, place: int, step: str) -> str:

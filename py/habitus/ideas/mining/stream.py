@@ -35,6 +35,10 @@ class Alphabet:
     def is_slot(self, symbol: str) -> bool:
         return symbol not in self.kind
 
+    def overlap(self, one: str, other: str) -> bool:
+        """Whether one action could be both."""
+        return one in (other, self.wildcard[other]) or other == self.wildcard[one]
+
 
 class Stream:
     """The steps that succeeded, session by session. A step done twice in a row stands once."""

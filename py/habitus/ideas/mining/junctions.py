@@ -1,0 +1,66 @@
+"""Tells one routine with variants from two routines that are often done one after the other."""
+
+from bisect import bisect_right
+from math import sqrt
+
+from habitus.ideas.mining.board import Board
+from habitus.ideas.mining.matching import windows
+
+SHORTEST = 3
+REACH = 10
+"""How far to look, on each side of a junction, for the steps that every variant has."""
+
+
+def split_at_junction(board: Board, steps: str) -> str:
+    """The commoner side of the weakest junction, until none is left."""
+    while True:
+        ties = {cut: _tie(board, steps, cut) for cut in range(SHORTEST, len(steps) - SHORTEST + 1)}
+        for cut in sorted((cut for cut, tie in ties.items() if tie < 0.85), key=ties.__getitem__):
+            first, second = steps[:cut][-REACH:], steps[cut:][:REACH]
+            marks = landmarks(board, first), landmarks(board, second)
+            if not (
+                take_turns(board, marks[0], landmarks(board, second, len(marks[0])), 2 * REACH)
+                or take_turns(board, landmarks(board, first, len(marks[1])), marks[1], 2 * REACH)
+            ):
+                steps = steps[:cut] if len(marks[0]) >= len(marks[1]) else steps[cut:]
+                break
+        else:
+            return steps
+
+
+def without_stubs(board: Board, steps: str) -> str:
+    """A long routine, less the step or two at either end that most of its runs lack."""
+    for side in (1, -1):
+        inward = steps[::side]
+        for size in (2, 1):
+            body = inward[size : size + 4][::side]
+            nearer = inward[size - 1 : size + 4][::side]
+            if len(steps) - size > 5 and board.count(nearer) < 0.65 * board.count(body):
+                steps = inward[size:][::side]
+                break
+    return steps
+
+
+def landmarks(board: Board, steps: str, runs: int | None = None) -> list[int]:
+    """One position in each run: that of a piece that is neither a variant nor done twice in a run."""
+    pieces = windows(steps, SHORTEST)
+    if runs is None:
+        piece = sorted(pieces, key=board.count)[len(pieces) * 2 // 3]
+    else:
+        piece = min([*pieces, *windows(steps, 2), *steps], key=lambda piece: abs(board.count(piece) - runs))
+    return board.positions(board.trace(piece)[0])
+
+
+def take_turns(board: Board, first: list[int], second: list[int], length: int) -> bool:
+    """Whether the runs of two parts pair off, each of the second soon after one of the first."""
+    paired: dict[int, int] = {}
+    for position in second:
+        if (before := bisect_right(first, position - 1)) and position - first[before - 1] <= 1.5 * length:
+            paired.setdefault(first[before - 1], position)
+    sessions = zip(board.sessions_of(list(paired)), board.sessions_of(list(paired.values())), strict=True)
+    return sum(one == other for one, other in sessions) >= 0.8 * max(len(first), len(second))
+
+
+def _tie(board: Board, steps: str, cut: int) -> float:
+    before, after = steps[cut - SHORTEST : cut], steps[cut : cut + SHORTEST]
+    return board.count(before + after) / max(sqrt(board.count(before) * board.count(after)), 1)
