@@ -138,3 +138,13 @@ async def test_an_imported_pattern_cannot_instruct_the_model(edits):
     await edits.import_(json.dumps({"lastUpdated": "2026-09-01T00:00:00Z", "patterns": patterns}).encode())
     assert len((await edits.learn()).patterns) == 4
     assert await edits.prompt("box") == ""
+
+
+async def test_a_backup_holds_what_was_learned_and_deleting_everything_leaves_none(store, edits):
+    await edits.record({"versions": moves(1.2, 2, 2)})
+    restored = tab(MemoryStore())
+    await restored.data.restore(await tab(store).data.backup())
+    assert await learned(restored.edits) == await learned(edits) == {("spur_gear", "wall"): 2}
+    await tab(store).data.delete_everything()
+    assert await learned(edits) == {}
+    assert await edits.record({"versions": moves(1.2, 2, 2)}) == 0
