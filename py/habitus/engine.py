@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from habitus.design.service import DesignService
     from habitus.edits.service import EditsService
     from habitus.memory.service import MemoryService
+    from habitus.model.endpoint import EndpointAdapter
     from habitus.model.service import ModelService
     from habitus.tools.repair.service import RepairService
     from habitus.tools.service import ToolsService
@@ -61,8 +62,10 @@ class Engine:
         host: Host | None = None,
         now: Callable[[], int] = _system_time,
         load: Callable[[str], Awaitable[None]] = _already_importable,
+        endpoint_adapter: EndpointAdapter | None = None,
     ) -> None:
         host = host or NoHost()
+        self._endpoint_adapter = endpoint_adapter
         self._context = Context(
             db=Database(store or MemoryStore(), host.warn),
             host=host,
@@ -84,7 +87,7 @@ class Engine:
     def model(self) -> ModelService:
         from habitus.model.service import ModelService
 
-        return ModelService(self._context)
+        return ModelService(self._context, self._endpoint_adapter)
 
     @cached_property
     def memory(self) -> MemoryService:

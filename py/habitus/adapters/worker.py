@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyodide.ffi import JsException, to_js
 
@@ -10,8 +10,12 @@ from habitus.adapters.bridge import dispatch
 from habitus.engine import Engine
 from habitus.errors import HabitusError, InputError, StorageError
 from habitus.jsonfile import validate
+from habitus.ports.model import Model
 from habitus.ports.store import Record
 from habitus.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from habitus.model.endpoint import Endpoint
 
 
 class IndexedDbStore:
@@ -66,6 +70,12 @@ class PageHost:
         self._facilities.warn(message)
 
 
+def _openai_model(endpoint: "Endpoint") -> Model:
+    from habitus.adapters.openai_model import OpenAIModel  # Its pack loads when the user connects.
+
+    return OpenAIModel(endpoint)
+
+
 def start(facilities: Any, vocabulary_json: str) -> Callable[[str, str], Awaitable[str]] | str:
     """The function that answers the page's calls, or else why the vocabulary is wrong."""
 
@@ -80,6 +90,10 @@ def start(facilities: Any, vocabulary_json: str) -> Callable[[str, str], Awaitab
     except InputError as error:
         return f"The vocabulary was refused: {error}."
     engine = Engine(
-        IndexedDbStore(facilities.store), vocabulary=vocabulary, host=PageHost(facilities), load=load
+        IndexedDbStore(facilities.store),
+        vocabulary=vocabulary,
+        host=PageHost(facilities),
+        load=load,
+        endpoint_adapter=_openai_model,
     )
     return lambda name, arguments: dispatch(engine, load, name, arguments)

@@ -1,12 +1,105 @@
-"""The operations of ModelService."""
+"""Connects and disconnects the model. A connection lives in this object alone, and is never stored."""
+
+from typing import Literal
 
 from habitus.context import Context
-from habitus.ports.model import Model
+from habitus.errors import HabitusError, InputError
+from habitus.model.endpoint import Api, Endpoint, EndpointAdapter
+from habitus.model.guard import GuardedModel
+from habitus.model.hosted import HostModel
+from habitus.ports.model import Model, ModelError, ModelReply, ModelRequest
+from habitus.values import Value, exposed
+
+SENDS = (
+    "To find preferences: your saved preferences, and your chat sentences that pass the privacy filter.",
+    "To write or repair a tool: its plan, code and test results, the app's API, and your saved preferences.",
+    "To propose a design: the task, earlier candidates with their measurements, lessons, hints from your "
+    "edits, and your saved preferences.",
+)
+
+_GREETING = ModelRequest(system="", prompt="Reply with OK.", max_tokens=16, timeout_seconds=30)
+
+
+class ModelConnection(Value):
+    kind: Literal["host", "endpoint"]
+    url: str | None = None
+    model: str | None = None
+    api: Api | None = None
+
+
+class ModelStatus(Value):
+    connection: ModelConnection | None
+    host_has_model: bool
+    sends: list[str]
+    """What a connected model is sent, in words to show the user before they connect one."""
 
 
 class ModelService:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, adapter: EndpointAdapter | None = None) -> None:
         self._context = context
+        self._adapter = adapter
+        self._model: GuardedModel | None = None
+        self._connection: ModelConnection | None = None
+        self._latest_wish = object()
 
     def connected(self) -> Model | None:
-        return None
+        return self._model
+
+    @exposed
+    async def status(self) -> ModelStatus:
+        offer = await self._context.host.call("model.offer") or {}
+        return ModelStatus(
+            connection=self._connection,
+            host_has_model=bool(offer.get("complete")),
+            sends=[*offer.get("sends", ()), *SENDS],
+        )
+
+    @exposed
+    async def connect(self, endpoint: Endpoint | None = None, verify: bool = False) -> ModelStatus:
+        """The user's opt-in, to an endpoint or else to the host's model. `verify` first sends a greeting."""
+        wish = self._latest_wish = object()
+        if endpoint:
+            model = GuardedModel(await self._open(endpoint), endpoint.key)
+            connection = ModelConnection(kind="endpoint", **endpoint.model_dump())
+        elif (await self.status()).host_has_model:
+            model, connection = GuardedModel(HostModel(self._context.host)), ModelConnection(kind="host")
+        else:
+            raise InputError("This app has no model of its own. Give an endpoint.")
+        if verify:
+            await _greet(model)
+        # Connecting takes seconds, and a later choice to disconnect must win.
+        if wish is self._latest_wish:
+            self._use(model, connection)
+        return await self.status()
+
+    @exposed
+    async def disconnect(self) -> None:
+        self._latest_wish = object()
+        self._use(None, None)
+
+    @exposed
+    async def complete(self, request: ModelRequest) -> ModelReply:
+        """Lets the host use the connection too, for its own chat."""
+        if self._model is None:
+            raise ModelError("unavailable", "No model is connected.")
+        return await self._model.complete(request)
+
+    async def _open(self, endpoint: Endpoint) -> Model:
+        if self._adapter is None:
+            raise HabitusError("This engine cannot reach endpoints: give it an `endpoint_adapter`.")
+        await self._context.load("openai")
+        return self._adapter(endpoint)
+
+    def _use(self, model: GuardedModel | None, connection: ModelConnection | None) -> None:
+        if self._model:
+            self._model.close()
+        self._model, self._connection = model, connection
+        self._context.host.emit("change:model")
+
+
+async def _greet(model: Model) -> None:
+    try:
+        await model.complete(_GREETING)
+    except ModelError as error:
+        if error.reason not in ("cut-off", "refused"):  # Either shows that a model is there.
+            raise

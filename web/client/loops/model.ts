@@ -1,7 +1,50 @@
 import type { Channel } from "../channel";
+import type { Endpoint, ModelRequest, Usage } from "../protocol/model";
 
-export type ModelOptions = object;
+/** Why a model gave no answer. The user is told in Habitus's own words. */
+export type ModelFailure = "refused" | "cut-off" | "bad-answer" | "rate-limit" | "timeout" | "unavailable";
 
-export function modelApi(_channel: Channel, _options: ModelOptions) {
-  return {};
+export type Completion = string | { text: string; usage?: Partial<Usage> } | { failure: ModelFailure };
+
+/** `signal` aborts at the request's time limit, and when the user disconnects. */
+export type Complete = (request: ModelRequest & { signal: AbortSignal }) => Completion | Promise<Completion>;
+
+export interface ModelOptions {
+  /** The host's own model. It is never called before `model.connect()`, which is the user's opt-in. */
+  complete?: Complete;
+  /** What the host itself sends through `model.complete`, in words for the opt-in to show. */
+  modelSends?: string[];
+}
+
+export function modelApi(channel: Channel, { complete, modelSends = [] }: ModelOptions) {
+  let connection = new AbortController();
+  channel.handle("model.offer", () => ({ complete: typeof complete === "function", sends: modelSends }));
+  channel.handle("model.complete", async (request: Required<ModelRequest>) => {
+    const timeout = AbortSignal.timeout(Math.ceil(request.timeoutSeconds * 1000));
+    try {
+      return await complete?.({ ...request, signal: AbortSignal.any([timeout, connection.signal]) });
+    } catch (error) {
+      // The error's own words stay here: a provider's message may quote the key.
+      const limited = (error as { status?: number } | undefined)?.status === 429;
+      return { failure: timeout.aborted ? "timeout" : limited ? "rate-limit" : "unavailable" };
+    }
+  });
+
+  return {
+    /** The connection, if any, and what a model is sent. "change:model" announces a change. */
+    status: () => channel.call("model.status", {}),
+    /**
+     * The user's opt-in: to an OpenAI-compatible endpoint or, with none given, to the host's `complete`.
+     * It lasts as long as this page. `verify` first sends a greeting, and rejects if that fails.
+     */
+    connect: (endpoint?: Endpoint, { verify = false } = {}) =>
+      channel.call("model.connect", { endpoint, verify }),
+    async disconnect() {
+      await channel.call("model.disconnect", {});
+      connection.abort();
+      connection = new AbortController();
+    },
+    /** Asks the connected model, for the host's own purposes. Rejects with the code "model". */
+    complete: (request: ModelRequest) => channel.call("model.complete", { request }),
+  };
 }

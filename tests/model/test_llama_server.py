@@ -1,0 +1,65 @@
+"""The protocol, on a real llama-server (see docs/model.md). The model is too weak to show quality."""
+
+import os
+from typing import Literal
+
+import pytest
+from pydantic import BaseModel
+
+from habitus.adapters.openai_model import OpenAIModel
+from habitus.model.answer import parse_answer
+from habitus.model.endpoint import Endpoint
+from habitus.ports.model import ModelError, ModelRequest
+
+pytestmark = pytest.mark.extended
+
+both_apis = pytest.mark.parametrize("api", ["chat", "responses"])
+
+
+def model(api, key="protocol-test"):
+    if "HABITUS_LLAMA_URL" not in os.environ:
+        pytest.skip("set HABITUS_LLAMA_URL, as docs/model.md describes")
+    return OpenAIModel(Endpoint(url=os.environ["HABITUS_LLAMA_URL"], model="smollm2", api=api, key=key))
+
+
+@both_apis
+async def test_answers_and_counts_tokens(api):
+    request = ModelRequest(
+        system="Answer in one word.", prompt="What is the capital of France?", max_tokens=64
+    )
+    reply = await model(api).complete(request)
+    assert "Paris" in reply.text
+    assert reply.usage.input_tokens > 0
+    assert reply.usage.output_tokens > 0
+
+
+@both_apis
+async def test_an_answer_that_meets_the_limit_is_cut_off(api):
+    with pytest.raises(ModelError) as caught:
+        await model(api).complete(ModelRequest(system="", prompt="Tell a long story.", max_tokens=16))
+    assert (caught.value.reason, caught.value.usage.output_tokens) == ("cut-off", 16)
+
+
+@both_apis
+async def test_a_wrong_key_is_named(api):
+    with pytest.raises(ModelError, match="Check the key"):
+        await model(api, key="wrong").complete(ModelRequest(system="", prompt="Hello", max_tokens=16))
+
+
+class Choice(BaseModel):
+    unit: Literal["metres", "feet"]
+
+
+CHOOSE = ModelRequest(
+    system="", prompt="I use metres. Which unit?", json_schema=Choice.model_json_schema(), max_tokens=48
+)
+
+
+async def test_chat_completions_follows_a_schema():
+    assert parse_answer(await model("chat").complete(CHOOSE), Choice).unit in ("metres", "feet")
+
+
+async def test_a_schema_that_responses_ignores_is_enforced_locally():
+    with pytest.raises(ModelError) as caught:
+        parse_answer(await model("responses").complete(CHOOSE), Choice)
+    assert caught.value.reason in ("bad-answer", "cut-off")
