@@ -1,6 +1,7 @@
 """The process in which a task's evaluate.py runs. It reads requests and writes answers, a JSON line each.
 
 It is started as a script and imports nothing of Habitus, so that it starts quickly.
+The design page calls `answerer` in a sealed worker.
 """
 
 import json
@@ -23,11 +24,20 @@ def main(folder: str) -> None:
     os.dup2(2, 1)  # What the evaluator prints must not mix with the answers.
     lines: queue.Queue[str] = queue.Queue()
     threading.Thread(target=_listen, args=(requests, lines), daemon=True).start()
+    respond = answerer(folder)
+    while True:
+        print(respond(lines.get()), file=answers, flush=True)
+
+
+def answerer(folder: str) -> Callable[[str], str]:
+    """Gives the function from a request to its answer. The first request loads the task's code."""
     sys.path.insert(0, folder)
     path = os.path.join(folder, "evaluate.py")
     evaluate = None
-    while True:
-        request = json.loads(lines.get())
+
+    def respond(line: str) -> str:
+        nonlocal evaluate
+        request = json.loads(line)
         answer: dict[str, Any]
         try:
             evaluate = evaluate or _load(path, request["source"])
@@ -35,7 +45,9 @@ def main(folder: str) -> None:
         except BaseException as error:
             answer = {"failure" if evaluate else "broken": _describe(error, path)}
         sys.stdout.flush()
-        print(json.dumps(answer), file=answers, flush=True)
+        return json.dumps(answer)
+
+    return respond
 
 
 def _listen(requests: TextIO, lines: "queue.Queue[str]") -> None:
