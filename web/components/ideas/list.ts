@@ -113,8 +113,8 @@ class HabitusIdeas extends HabitusElement {
   }
 
   #author(idea: Idea): void {
-    this.planned = idea.id;
-    this.announce("habitus-author", { idea, plan: idea.plan });
+    // <habitus-tools>, or the host, cancels the event when it shows the plan itself.
+    if (this.announce("habitus-author", { idea, plan: idea.plan })) this.planned = idea.id;
   }
 }
 

@@ -1,6 +1,7 @@
 /** The Tools tab and the tools' buttons, and what the workbench lets tools do. */
 import type { HabitusOptions } from "../../client";
-import type { Demo } from "../page";
+import "../../components/tools";
+import { byId, component, type Demo, showTab } from "../page";
 import { firstSdk, queryOf } from "../sdk/first";
 import type { Workbench } from "../workbench";
 
@@ -21,4 +22,9 @@ export function options(workbench: Workbench): HabitusOptions {
   };
 }
 
-export function mount(_demo: Demo): void {}
+export function mount({ habitus }: Demo): void {
+  byId("tool-buttons").append(component("habitus-toolbar", habitus));
+  byId("tools-panel").append(component("habitus-tools", habitus));
+  // While capturing, so that the panel is on show by the time that the plan takes the focus.
+  addEventListener("habitus-author", () => showTab("tools"), { capture: true });
+}

@@ -1,0 +1,61 @@
+/** The parts of a review that only show: the checks, the dry run and the source. */
+import { html, nothing } from "lit";
+import type { Review, ReviewedFile, ReviewedTest } from "../../client/protocol/tools";
+import "../shared/diff";
+import { count } from "../shared/words";
+
+/** These can make code read as something other than what runs. */
+const INVISIBLE = /[\p{Bidi_Control}\u200b\u2028\u2029\u2060\ufeff]/gu;
+
+function revealed(text: string): string {
+  return text.replace(INVISIBLE, (character) => `⟨U+${character.charCodeAt(0).toString(16).toUpperCase()}⟩`);
+}
+
+export function checks({ findings, tests }: Review) {
+  if (findings.length) {
+    return html`<ul class="bad" aria-label="Faults in the code">
+      ${findings.map(({ path, line, message }) => html`<li>${path}${line ? `, line ${line}` : ""}: ${message}</li>`)}
+    </ul>`;
+  }
+  const passed = tests.filter((test) => test.passed).length;
+  const summary = tests.length
+    ? `${passed} of ${count(tests.length, "test")} passed, on sample data in the sandbox.`
+    : "It has no tests.";
+  return html`<p>The code passed its checks. ${summary}</p>
+    <div>${tests.map(testResult)}</div>`;
+}
+
+function testResult({ name, fixture, passed, error, output, calls, logs }: ReviewedTest) {
+  const part = (label: string, text?: string) =>
+    text ? html`<dt>${label}</dt><dd><pre>${text}</pre></dd>` : nothing;
+  return html`<details ?open=${!passed}>
+    <summary><span class=${passed ? "good" : "bad"}>${passed ? "Passed" : "Failed"}:</span> ${name}</summary>
+    ${error ? html`<p class="bad">${error}</p>` : nothing}
+    <dl>
+      ${part("Fixture", fixture)}${part("Calls", calls.join("\n"))}${part("Result", output)}
+      ${part("Console", logs.join("\n"))}
+    </dl>
+  </details>`;
+}
+
+export function source({ files }: Review) {
+  return html`<div>${files.map(sourceFile)}</div>`;
+}
+
+function sourceFile({ path, text, diff }: ReviewedFile) {
+  const isChanged = diff.some(({ op }) => op === "added" || op === "removed");
+  const lines = diff.map((line) => ({ ...line, text: revealed(line.text) }));
+  const whole =
+    text === undefined
+      ? html`<p class="muted">It is not text, or this version drops it.</p>`
+      : html`<pre>${revealed(text)}</pre>`;
+  return html`<details ?open=${path.endsWith(".js") || isChanged}>
+    <summary><code>${path}</code>${isChanged ? " (changed)" : ""}</summary>
+    ${
+      isChanged
+        ? html`<habitus-diff .lines=${lines}></habitus-diff>
+          <details><summary>The whole file</summary>${whole}</details>`
+        : whole
+    }
+  </details>`;
+}

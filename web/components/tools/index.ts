@@ -1,0 +1,3 @@
+/** The components of the tools loop. */
+import "./list";
+import "./toolbar";

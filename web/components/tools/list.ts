@@ -1,0 +1,205 @@
+/** <habitus-tools>: the installed tools, and the way from an idea or a file to a new one. */
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { repeat } from "lit/directives/repeat.js";
+import type { Habitus, Plan, Review, ToolInfo } from "../../client";
+import type { ToolVersion } from "../../client/protocol/tools";
+import { define, HabitusElement } from "../shared/element";
+import { download, naming, pickFile } from "../shared/files";
+import { theme } from "../shared/theme";
+import { count, dateAndTime } from "../shared/words";
+import { permissionList, permissionStyles } from "./permissions";
+import "./plan";
+import "./review";
+
+/** A plan or a review that is open. `from` is the plan that a review was built from. */
+type Sheet = { plan?: Plan; review?: Review; from?: Sheet };
+
+const ORIGINS = {
+  routine: "built",
+  model: "by the model",
+  edit: "edited",
+  import: "imported",
+  repair: "repaired",
+};
+
+class HabitusTools extends HabitusElement {
+  static override properties = { sheets: { state: true }, removing: { state: true } };
+  static override styles = [
+    theme,
+    permissionStyles,
+    css`
+      .top { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 8px; align-items: start; }
+      .versions li { justify-content: space-between; min-height: 32px; }
+      .versions { padding: 0; }
+      .sheet:focus { outline: none; }
+    `,
+  ];
+
+  protected override watches = ["change:tools"];
+  /** Only the last is on show. The others keep what the user has typed in them. */
+  protected sheets: Sheet[] = [];
+  protected removing = "";
+  #tools: ToolInfo[] = [];
+
+  readonly #author = (event: Event) => {
+    const { plan } = (event as CustomEvent<{ plan: Plan }>).detail;
+    event.preventDefault();
+    const same = this.sheets.find((sheet) => sheet.plan?.summary === plan.summary);
+    this.#open(same ?? { plan });
+  };
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    addEventListener("habitus-author", this.#author);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    removeEventListener("habitus-author", this.#author);
+  }
+
+  protected override async load(habitus: Habitus): Promise<void> {
+    this.#tools = await habitus.tools.list();
+  }
+
+  override render() {
+    const pick = async () => {
+      const file = await pickFile(".iflx");
+      if (file) this.#review(({ tools }) => naming(file, tools.import(file)));
+    };
+    return html`
+      ${repeat(
+        this.sheets,
+        (sheet) => sheet,
+        (sheet) => this.#sheet(sheet),
+      )}
+      <div class="stack" ?hidden=${this.sheets.length > 0}>
+        <div class="row">
+          <button id="import" @click=${pick}>Import a tool</button>
+          <button @click=${() => this.#review(({ tools }) => tools.create())}>New tool</button>
+        </div>
+        ${this.renderStatus()}
+        ${this.loaded && !this.#tools.length ? html`<p class="empty">No tools yet. Author one from an idea, or import an .iflx file.</p>` : nothing}
+        <ul class="stack" aria-label="Tools" ?hidden=${!this.#tools.length}>
+          ${repeat(
+            this.#tools,
+            (tool) => tool.id,
+            (tool) => this.#tool(tool),
+          )}
+        </ul>
+      </div>`;
+  }
+
+  #sheet(sheet: Sheet) {
+    const reviewed = ({ detail }: CustomEvent<Sheet>) => this.#open({ review: detail.review, from: sheet });
+    const installed = ({ detail }: CustomEvent<{ name: string }>) => {
+      this.#close(sheet, sheet.from);
+      this.notice = `Installed “${detail.name}”.`;
+    };
+    return html`<div class="sheet" tabindex="-1" ?hidden=${sheet !== this.sheets.at(-1)}
+      @habitus-reviewed=${reviewed} @habitus-installed=${installed} @habitus-closed=${() => this.#close(sheet)}>
+      ${
+        sheet.plan
+          ? html`<habitus-plan .habitus=${this.habitus} .plan=${sheet.plan}></habitus-plan>`
+          : html`<habitus-review .habitus=${this.habitus} .review=${sheet.review}></habitus-review>`
+      }
+    </div>`;
+  }
+
+  #tool(tool: ToolInfo) {
+    const { id, name } = tool;
+    const toggle = () => this.attempt(({ tools }) => tools.setEnabled(id, !tool.enabled));
+    return html`<li class="card stack" part="tool" aria-label=${name}>
+      <div class="top">
+        <div>
+          <h3>${name} <span class="badge">${tool.current.version}</span></h3>
+          ${tool.description === name ? nothing : html`<p class="muted">${tool.description}</p>`}
+          ${tool.triggers.map(({ wording }) => html`<p class="muted">Runs by itself after you ${wording}.</p>`)}
+          ${tool.damaged ? html`<p class="bad">Its stored copy is damaged. Roll it back, import it again or remove it.</p>` : nothing}
+        </div>
+        <label><input type="checkbox" role="switch" .checked=${this.busy ? tool.enabled : live(tool.enabled)} @change=${toggle} /> Enabled</label>
+      </div>
+      <div>
+        <details><summary>What it may do</summary>${permissionList(tool.permissions)}</details>
+        <details>
+          <summary>${count(tool.versions.length, "version")}</summary>
+          <ul class="versions">${tool.versions.toReversed().map((version) => this.#version(tool, version))}</ul>
+        </details>
+      </div>
+      ${this.removing === id ? this.#confirmRemoval(tool) : this.#actions(tool)}
+    </li>`;
+  }
+
+  #actions({ id, current, damaged }: ToolInfo) {
+    const save = () =>
+      this.attempt(async ({ tools }) => download(`${id}-${current.version}.iflx`, await tools.export(id)));
+    const remove = () => {
+      this.removing = id;
+      this.#focus("#keep");
+    };
+    return html`<div class="row">
+      <button ?disabled=${damaged} @click=${() => this.#review(({ tools }) => tools.review(id))}>Edit</button>
+      <button ?disabled=${damaged} @click=${save}>Export</button>
+      <button class="danger" data-tool=${id} @click=${remove}>Remove</button>
+    </div>`;
+  }
+
+  #confirmRemoval({ id, name }: ToolInfo) {
+    const remove = () =>
+      this.attempt(async ({ tools }) => {
+        await tools.remove(id);
+        this.removing = "";
+        return `Removed “${name}”.`;
+      });
+    const keep = () => {
+      this.removing = "";
+      this.#focus(`[data-tool="${CSS.escape(id)}"]`);
+    };
+    return html`<div class="row" role="group" aria-label="Remove it, with all its versions?">
+      <span>Remove it, with all its versions?</span>
+      <button class="danger" @click=${remove}>Remove for good</button>
+      <button id="keep" @click=${keep}>Keep</button>
+    </div>`;
+  }
+
+  #version(tool: ToolInfo, { version, bundleHash, origin, installedAt, capabilities }: ToolVersion) {
+    const use = () =>
+      this.attempt(({ tools }) =>
+        tools.rollBack(tool.id, bundleHash).then(() => `Version ${version} is in use.`),
+      );
+    const hashes = tool.versions.map((each) => each.bundleHash);
+    const ahead = hashes.indexOf(bundleHash) - hashes.indexOf(tool.current.bundleHash);
+    const regained = capabilities.filter((each) => !tool.current.capabilities.includes(each));
+    return html`<li class="row">
+      <span>${version} <span class="muted">${ORIGINS[origin]}, ${dateAndTime(installedAt)}</span>
+        ${regained.length ? html`<span class="warn">Also has ${regained.join(", ")}.</span>` : nothing}</span>
+      ${ahead ? html`<button @click=${use}>${ahead < 0 ? "Roll back" : "Return"} to ${version}</button>` : html`<span class="badge">In use</span>`}
+    </li>`;
+  }
+
+  #review(open: (habitus: Habitus) => Promise<Review>): void {
+    this.attempt(async (habitus) => {
+      this.notice = "Trying it in the sandbox…";
+      this.#open({ review: await open(habitus).finally(() => (this.notice = "")) });
+    });
+  }
+
+  #open(sheet: Sheet): void {
+    this.error = this.notice = "";
+    this.sheets = [...this.sheets.filter((each) => each !== sheet), sheet];
+    this.#focus(".sheet:not([hidden])");
+  }
+
+  #close(...closed: (Sheet | undefined)[]): void {
+    this.sheets = this.sheets.filter((each) => !closed.includes(each));
+    this.#focus(".sheet:not([hidden]), #import");
+  }
+
+  async #focus(selector: string): Promise<void> {
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>(selector)?.focus();
+  }
+}
+
+define("habitus-tools", HabitusTools);

@@ -1,0 +1,166 @@
+/** <habitus-toolbar>: a button for each command, with its inputs, and what each run asks or gives. */
+import { css, html, nothing, type PropertyValues } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import type { Habitus, ToolInfo, ToolRun } from "../../client";
+import { messageOf } from "../../client/errors";
+import type { ToolCommand, ToolInput } from "../../client/protocol/tools";
+import { define, HabitusElement } from "../shared/element";
+import { theme } from "../shared/theme";
+import { outputOf } from "./output";
+
+interface Entry {
+  key: string;
+  tool: ToolInfo;
+  command: ToolCommand;
+}
+
+const isActive = (run?: ToolRun) => run?.status === "running" || run?.status === "waiting";
+
+class HabitusToolbar extends HabitusElement {
+  static override properties = { showsAll: { state: true } };
+  static override styles = [
+    theme,
+    css`
+      form.row { gap: 4px; max-width: 100%; }
+      form > button { max-width: min(100%, 30em); overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+      .buttons { column-gap: 14px; }
+      .run { margin-top: 6px; gap: 6px; }
+      .run pre { max-height: 9em; overflow: auto; }
+    `,
+  ];
+
+  protected override watches = ["change:tools"];
+  protected showsAll = false;
+  #entries: Entry[] = [];
+  #runs = new Map<string, ToolRun>();
+  /** The inputs for which the user chose "Other…". */
+  #typed = new Set<string>();
+  #stops: (() => void)[] = [];
+
+  protected override async load(habitus: Habitus): Promise<void> {
+    const tools = (await habitus.tools.list()).filter((tool) => tool.enabled);
+    this.#entries = tools.flatMap((tool) =>
+      tool.commands.map((command) => ({ key: `${tool.current.bundleHash} ${command.id}`, tool, command })),
+    );
+    for (const id of this.#runs.keys()) if (!tools.some((tool) => tool.id === id)) this.#runs.delete(id);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#listen();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#listen();
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has("habitus")) this.#listen();
+  }
+
+  override render() {
+    const hasMore = this.#entries.some(({ command }) => !command.onToolbar);
+    const more = html`<button class="quiet" aria-expanded=${this.showsAll}
+      @click=${() => (this.showsAll = !this.showsAll)}>More tools</button>`;
+    return html`
+      <div class="row buttons" role="group" aria-label="Your tools">
+        ${repeat(
+          this.#entries.filter(({ command }) => command.onToolbar || this.showsAll),
+          (entry) => entry.key,
+          (entry) => this.#command(entry),
+        )}
+        ${hasMore ? more : nothing}
+      </div>
+      <div aria-live="polite">${[...this.#runs.values()].map((run) => this.#run(run))}</div>
+      ${this.error && this.#entries.length ? html`<p role="alert" class="bad">${this.error}</p>` : nothing}`;
+  }
+
+  #command({ key, tool, command }: Entry) {
+    const isOff = isActive(this.#runs.get(tool.id)) || !this.habitus?.tools.isAvailable(command.when);
+    const run = (event: SubmitEvent) => {
+      event.preventDefault();
+      if (isOff) return;
+      const form = new FormData(event.target as HTMLFormElement);
+      const chosen = ({ name, options }: ToolInput, at: number) => [
+        name,
+        options[Number(form.get(`choice${at}`))]?.value ?? String(form.get(`other${at}`)).trim(),
+      ];
+      this.error = "";
+      this.habitus?.tools
+        .run(tool.id, { command: command.id, inputs: Object.fromEntries(command.inputs.map(chosen)) })
+        .catch((error) => (this.error = messageOf(error)));
+    };
+    return html`<form class="row" @submit=${run}>
+      <button part="button" title=${command.title} aria-disabled=${isOff}>${command.title}</button>
+      ${command.inputs.map((input, at) => this.#input(`${key} ${at}`, input, at))}
+    </form>`;
+  }
+
+  #input(key: string, { label, options, open }: ToolInput, at: number) {
+    const choose = (event: Event) => {
+      if ((event.target as HTMLSelectElement).selectedIndex < options.length) this.#typed.delete(key);
+      else this.#typed.add(key);
+      this.requestUpdate();
+    };
+    return html`
+      <select name="choice${at}" aria-label=${label} title=${label} @change=${choose}>
+        ${options.map((option, index) => html`<option value=${index}>${option.label}</option>`)}
+        ${open ? html`<option value="other">Other…</option>` : nothing}
+      </select>
+      ${this.#typed.has(key) ? html`<input name="other${at}" required size="12" aria-label="${label}: other value" />` : nothing}`;
+  }
+
+  #run(run: ToolRun) {
+    const { name, status, prompt, error } = run;
+    const output = status === "done" ? outputOf(name, run.output) : nothing;
+    const words = {
+      running: "running…",
+      waiting: `your turn. ${prompt}.`,
+      done: "done.",
+      stopped: "stopped.",
+      failed: `failed. ${error}`,
+    };
+    const button = (label: string, act: () => void) => {
+      const click = () => {
+        act();
+        this.requestUpdate();
+        this.renderRoot.querySelector("button")?.focus(); // This button is about to go.
+      };
+      return html`<button class="quiet" @click=${click}>${label}</button>`;
+    };
+    return html`<div class="run stack" part="run">
+      <div class="row">
+        <span class=${status === "failed" ? "bad" : status === "waiting" ? "" : "muted"}>${name}: ${words[status]}</span>
+        ${status === "waiting" ? button("Skip this step", run.resume) : nothing}
+        ${isActive(run) ? button("Stop", run.stop) : button("Dismiss", () => this.#runs.delete(run.toolId))}
+      </div>
+      ${output}
+    </div>`;
+  }
+
+  #listen(): void {
+    for (const stop of this.#stops.splice(0)) stop();
+    const { habitus } = this;
+    if (!habitus || !this.isConnected) return;
+    const note = (run: ToolRun) => {
+      this.#runs.set(run.toolId, run);
+      this.requestUpdate();
+    };
+    // Once the user has moved on, a bare "done" is noise.
+    const moveOn = () => {
+      for (const [id, { status, name, output }] of this.#runs) {
+        if (status === "stopped" || (status === "done" && outputOf(name, output) === nothing))
+          this.#runs.delete(id);
+      }
+      this.requestUpdate();
+    };
+    this.#stops = [
+      habitus.on("tool-run", note),
+      habitus.on("action", moveOn),
+      habitus.on("tool-state", () => this.requestUpdate()),
+    ];
+  }
+}
+
+define("habitus-toolbar", HabitusToolbar);
