@@ -47,7 +47,7 @@ class HabitusReview extends HabitusElement {
   protected trusted = false;
   #earlier: Review[] = [];
   #canDescribe = false;
-  protected override watches = ["model"];
+  protected override watches = ["change:model"];
 
   protected override async load(habitus: Habitus): Promise<void> {
     this.#canDescribe = await habitus.tools.canDescribe();
