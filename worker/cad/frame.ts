@@ -20,7 +20,7 @@ page.onmessage = async (event: MessageEvent<Order>) => {
   }
   const port = event.ports[0] as MessagePort;
   try {
-    const start: Start = { module: await compiled, port, reused: order.reused };
+    const start: Start = { module: await compiled, port, reused: order.reused, supplies: data.supplies };
     const worker = new Worker(script);
     worker.onerror = (error) => page.postMessage(error.message ?? "its worker was refused");
     workers.set(order.start, worker);

@@ -1,17 +1,19 @@
-/** What Python may ask of the CAD kernel. The page and the command line both use these handlers. */
+/** What the design loop may ask of the sealed frames. The command line uses the same CAD handlers. */
 
-import type { BuildJob, MeasureJob, Outcome } from "./protocol";
+import { fetchAsset, manifest } from "../assets";
+import type { BuildJob, MeasureJob, Outcome, PythonJob, PythonSupplies } from "./protocol";
 import { Sealed } from "./sealed";
 
 const MAX_STEP_BYTES = 32 * 2 ** 20;
+const PYTHON_SECONDS = 60;
 const FILES = ["frame.js", "builder.js", "evaluator.js", "kernel.wasm"] as const;
 
 // This module may be split into a chunk, which lies beside the design/ folder.
 const folder = new URL("../design/", import.meta.url);
 
-async function read(file: (typeof FILES)[number]): Promise<Response> {
+async function read(file: string): Promise<Response> {
   const response = await fetch(new URL(file, folder)).catch(() => undefined);
-  if (!response?.ok) throw new Error(`The CAD kernel's file ${file} could not be loaded.`);
+  if (!response?.ok) throw new Error(`The file design/${file} could not be loaded. Check the connection.`);
   return response;
 }
 
@@ -23,8 +25,24 @@ function codeOf(worker: "builder.js" | "evaluator.js") {
   });
 }
 
-const builder = new Sealed<BuildJob>(codeOf("builder.js"));
-const evaluator = new Sealed<MeasureJob>(codeOf("evaluator.js"));
+async function pythonCode() {
+  const runtime = async (file: string) =>
+    (await fetchAsset(new URL("../runtime/", folder), file)).arrayBuffer();
+  const supplies: PythonSupplies = {
+    stdlib: await runtime(manifest.stdlib),
+    child: await (await read("evaluate_child.py")).text(),
+  };
+  return {
+    frame: await (await read("frame.js")).text(),
+    worker: await (await read("python.js")).text(),
+    wasm: await runtime("pyodide.asm.wasm"),
+    supplies,
+  };
+}
+
+const builder = new Sealed<BuildJob>("The CAD kernel", codeOf("builder.js"));
+const evaluator = new Sealed<MeasureJob>("The CAD kernel", codeOf("evaluator.js"));
+const python = new Sealed<PythonJob>("Python for evaluate.py", pythonCode);
 let digest: string | undefined;
 
 async function hashKernel(): Promise<string> {
@@ -40,7 +58,7 @@ interface Limited {
 export const handlers = {
   /** Only a template's own script is `trusted` to share a worker with other builds. */
   async "cad.build"({ seconds, trusted, ...job }: BuildJob & Limited & { trusted: boolean }) {
-    const outcome = await builder.run(job, seconds, trusted);
+    const outcome = await builder.run(job, seconds, trusted ? "templates" : undefined);
     if ("failure" in outcome) return outcome;
     if (typeof outcome.result !== "string") return { failure: "it gave no STEP file" };
     if (outcome.result.length > MAX_STEP_BYTES) return { failure: "its STEP file is larger than 32 MiB" };
@@ -48,11 +66,20 @@ export const handlers = {
   },
 
   "cad.measure"({ seconds, ...job }: MeasureJob & Limited): Promise<Outcome<unknown>> {
-    return evaluator.run(job, seconds, true);
+    return evaluator.run(job, seconds, "measuring");
   },
 
   async "cad.digest"(): Promise<string> {
     digest ??= await hashKernel();
     return digest;
+  },
+
+  /** As on the command line, a task's module is loaded once and answers for all its candidates. */
+  async "design.runEvaluator"({ seconds = PYTHON_SECONDS, ...job }: PythonJob & Partial<Limited>) {
+    const outcome = await python.run(job, seconds, JSON.stringify(job.files));
+    if ("failure" in outcome) return { failure: `evaluate.py failed: ${outcome.failure}` };
+    const { metrics, failure, broken } = Object(outcome.result);
+    if (broken) throw new Error(`evaluate.py could not be loaded: ${broken}`);
+    return { metrics, failure };
   },
 };

@@ -44,6 +44,19 @@ export interface MeasureJob {
   prisms: Prism[];
 }
 
+/** A custom task's folder, and what its evaluate() is called with. */
+export interface PythonJob {
+  files: Record<string, string>;
+  parameters: unknown;
+  geometry: unknown;
+}
+
+export interface PythonSupplies {
+  stdlib: ArrayBuffer;
+  /** The source of habitus/adapters/evaluate_child.py. */
+  child: string;
+}
+
 export interface Measurement {
   valid: boolean;
   solids: Body[];
@@ -60,4 +73,5 @@ export interface Start {
   module: WebAssembly.Module;
   port: MessagePort;
   reused: boolean;
+  supplies: unknown;
 }

@@ -16,6 +16,8 @@ export interface Code {
   frame: string;
   worker: string;
   wasm: ArrayBuffer;
+  /** Whatever else each worker needs, since it can fetch nothing. */
+  supplies?: unknown;
 }
 
 interface Frame {
@@ -26,6 +28,7 @@ interface Frame {
 interface Running {
   id: number;
   port: MessagePort;
+  family?: string;
 }
 
 const LATE = Symbol("late");
@@ -55,25 +58,29 @@ async function openFrame(code: Code): Promise<Frame> {
 }
 
 export class Sealed<Job> {
+  readonly #name: string;
   readonly #code: () => Promise<Code>;
   #frame?: Frame;
   #kept?: Running;
   #started = 0;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(code: () => Promise<Code>) {
+  constructor(name: string, code: () => Promise<Code>) {
+    this.#name = name;
     this.#code = code;
   }
 
-  /** Runs one job at a time. Unless `reuse` is set, the job gets a worker that never had or will have another. */
-  run(job: Job, seconds: number, reuse: boolean): Promise<Outcome<unknown>> {
-    const outcome = this.#queue.then(() => this.#run(job, seconds, reuse));
+  /** Runs one job at a time. Only jobs of one `family` share a worker; a job of none has one to itself. */
+  run(job: Job, seconds: number, family?: string): Promise<Outcome<unknown>> {
+    const outcome = this.#queue.then(() => this.#run(job, seconds, family));
     this.#queue = outcome.catch(() => {});
     return outcome;
   }
 
-  async #run(job: Job, seconds: number, reuse: boolean): Promise<Outcome<unknown>> {
-    const worker = (reuse && this.#kept) || (await this.#start(reuse));
+  async #run(job: Job, seconds: number, family?: string): Promise<Outcome<unknown>> {
+    const reuse = family !== undefined;
+    if (reuse && this.#kept && this.#kept.family !== family) this.#end(this.#kept);
+    const worker = (reuse && this.#kept) || (await this.#start(family));
     const answer = nextMessage(worker.port, seconds);
     worker.port.postMessage(job);
     const reply = await answer;
@@ -86,16 +93,13 @@ export class Sealed<Job> {
     const { result, failure } = Object(reply);
     const succeeded = result !== undefined;
     // An exception can leave the kernel's stack in any state.
-    if (reuse) this.#kept = succeeded ? worker : undefined;
-    if (!(reuse && succeeded)) {
-      worker.port.close();
-      this.#frame?.orders.postMessage({ end: worker.id } satisfies Order);
-    }
+    if (reuse && succeeded) this.#kept = worker;
+    else this.#end(worker);
     if (succeeded) return { result };
     return { failure: typeof failure === "string" ? failure.slice(0, 500) : "it gave no result" };
   }
 
-  async #start(reused: boolean): Promise<Running> {
+  async #start(family?: string): Promise<Running> {
     this.#frame ??= await openFrame(await this.#code());
     const { orders } = this.#frame;
     const { port1: port, port2 } = new MessageChannel();
@@ -103,11 +107,17 @@ export class Sealed<Job> {
     const refused = new Promise((resolve) => {
       orders.onmessage = (event) => resolve(event.data);
     });
-    orders.postMessage({ start: id, reused } satisfies Order, [port2]);
+    orders.postMessage({ start: id, reused: family !== undefined } satisfies Order, [port2]);
     const state = await Promise.race([nextMessage(port, START_SECONDS), refused]);
-    if (state === "ready") return { id, port };
+    if (state === "ready") return { id, port, family };
     this.#close();
-    throw new Error(`The CAD kernel did not start: ${state === LATE ? "its frame gave no answer" : state}`);
+    throw new Error(`${this.#name} did not start: ${state === LATE ? "its frame gave no answer" : state}`);
+  }
+
+  #end(worker: Running): void {
+    worker.port.close();
+    this.#frame?.orders.postMessage({ end: worker.id } satisfies Order);
+    if (this.#kept === worker) this.#kept = undefined;
   }
 
   #close(): void {
