@@ -11,6 +11,8 @@ from habitus.ifclite.bundle import Bundle, bundle_of
 from habitus.sdk import Sdk
 
 HERE = Path(__file__).parent
+SUITES = {"bim": "house", "plant": "plant"}
+"""Each suite's folder, and the fixture that its tests use by default."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,8 @@ def extension(name: str, source: str, capabilities: list[str], fixture: str, reg
     return bundle_of({"manifest.json": json.dumps(manifest), "src/run.js": source})
 
 
-def bim_suite() -> Suite:
-    folder = HERE / "bim"
+def load_suite(suite: str) -> Suite:
+    folder = HERE / suite
     cases = [
         Case(
             name,
@@ -58,7 +60,7 @@ def bim_suite() -> Suite:
                 name,
                 case["source"],
                 ["model.read", *case.get("capabilities", [])],
-                case.get("fixture", "house"),
+                case.get("fixture", SUITES[suite]),
                 case.get("regex", "."),
             ),
             case["status"],
@@ -69,6 +71,3 @@ def bim_suite() -> Suite:
         for name, case in tomllib.loads((folder / "cases.toml").read_text("utf-8")).items()
     ]
     return Suite(load_sdk(folder / "old"), load_sdk(folder / "new"), cases)
-
-
-SUITES = {"bim": bim_suite}

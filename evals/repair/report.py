@@ -7,7 +7,7 @@ import asyncio
 import sys
 from dataclasses import dataclass
 
-from evals.repair.cases import SUITES, Case, Suite
+from evals.repair.cases import SUITES, Case, Suite, load_suite
 from habitus.adapters.headless import headless_host
 from habitus.ifclite.bundle import Bundle
 from habitus.ifclite.vocabulary import default_vocabulary
@@ -31,7 +31,7 @@ class Verdict:
 
 async def judge(host: Host, suite: Suite) -> list[Verdict]:
     sandbox = Sandbox(host, default_vocabulary())
-    upgrade = Upgrade(host, sandbox, suite.old, suite.new)
+    upgrade = await Upgrade.between(host, sandbox, suite.old, suite.new)
     verdicts = []
     for case in suite.cases:
         outcome = await repair(upgrade, case.bundle)
@@ -81,7 +81,7 @@ async def _runs(sandbox: Sandbox, case: Case, bundle: Bundle, sdk: Sdk) -> list[
 async def main(names: list[str]) -> None:
     async with headless_host(REPAIR_MODULE) as host:
         for name in names[:1] or SUITES:
-            suite = SUITES[name]()
+            suite = load_suite(name)
             chosen = [case for case in suite.cases if case.name in names[1:]]
             verdicts = await judge(host, Suite(suite.old, suite.new, chosen or suite.cases))
             print(

@@ -29,7 +29,7 @@ const MAX_DEPTH = 5;
 const MAX_STRINGS = 200;
 
 export const isNode = (held: Held): held is Node => typeof held === "object" && !(held instanceof SdkPart);
-const isFunction = (held: Held): held is Callable => isNode(held) && "params" in held;
+export const isFunction = (held: Held): held is Callable => isNode(held) && "params" in held;
 
 export class Flow {
   /** For each member or pattern property that reads from the SDK, what it reads from. */

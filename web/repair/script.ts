@@ -13,6 +13,7 @@ export class Script {
   /** Children come before their parents. */
   readonly nodes: Node[] = [];
   readonly #parents = new Map<Node, Node>();
+  readonly #children = new Map<Node | undefined, Node[]>();
   readonly #variables = new Map<Node, Variable>();
   readonly #scopes = new Map<Node, Scope>();
   readonly #codePoints: number[] = [];
@@ -22,15 +23,20 @@ export class Script {
     this.program = tree as Program;
     fullAncestor(tree, (node, _state, ancestors) => {
       this.nodes.push(node as Node);
-      this.#parents.set(node as Node, ancestors.at(-2) as Node);
+      const parent = ancestors.at(-2) as Node;
+      this.#parents.set(node as Node, parent);
+      if (!this.#children.has(parent)) this.#children.set(parent, []);
+      this.#children.get(parent)?.push(node as Node);
     });
     // The sandbox wraps a script in a function, as CommonJS does.
     for (const scope of analyze(this.program, { ecmaVersion: 2025, sourceType: "commonjs", ignoreEval: true })
       .scopes) {
       if (scope.type !== "function-expression-name") this.#scopes.set(scope.block, scope);
       for (const variable of scope.variables) {
-        for (const name of variable.identifiers) this.#variables.set(name, variable);
-        for (const use of variable.references) this.#variables.set(use.identifier as Identifier, variable);
+        // A class's name is declared twice: around the class, and inside it.
+        const same = this.#variables.get(variable.identifiers[0] as Node) ?? variable;
+        for (const name of variable.identifiers) this.#variables.set(name, same);
+        for (const use of variable.references) this.#variables.set(use.identifier as Identifier, same);
       }
     }
     for (const [index, character] of [...source, " "].entries()) {
@@ -40,6 +46,10 @@ export class Script {
 
   parent(node: Node): Node | undefined {
     return this.#parents.get(node);
+  }
+
+  children(node: Node): Node[] {
+    return this.#children.get(node) ?? [];
   }
 
   variable(name: Node): Variable | undefined {

@@ -62,7 +62,7 @@ async def _repair_all(arguments: argparse.Namespace, old: Sdk, new: Sdk, bundles
     statuses: set[str] = set()
     taken = {path.resolve() for path in arguments.bundles}
     async with headless_host(REPAIR_MODULE) as host:
-        upgrade = Upgrade(host, Sandbox(host, default_vocabulary()), old, new)
+        upgrade = await Upgrade.between(host, Sandbox(host, default_vocabulary()), old, new)
         for bundle in bundles:
             try:
                 outcome = await repair(upgrade, bundle)

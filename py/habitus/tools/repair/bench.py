@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from habitus.ifclite.bundle import Bundle
 from habitus.ports.host import Host
@@ -24,6 +25,7 @@ from habitus.tools.repair.trials import (
 )
 from habitus.tools.repair.usage import Usage, find_usage
 from habitus.tools.repair.values import is_telling
+from habitus.tools.repair.workings import read_workings
 
 Choice = Mapping[str, Replacement]
 """For each old method in use, what takes its place."""
@@ -40,6 +42,12 @@ class Upgrade:
         self.steady = {name: each for name, each in old.fixtures.items() if new.fixtures.get(name) == each}
         self.changed_fixtures = old.fixtures.keys() - self.steady.keys()
         self.old, self.new = with_variants(old, self.steady), with_variants(new, self.steady)
+
+    @classmethod
+    async def between(cls, host: Host, sandbox: Sandbox, old: Sdk, new: Sdk) -> Self:
+        upgrade = cls(host, sandbox, old, new)
+        upgrade.drift.workings = await read_workings(host, old, new, upgrade.drift.notes.mentioned)
+        return upgrade
 
 
 @dataclass

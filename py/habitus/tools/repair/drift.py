@@ -10,6 +10,7 @@ from habitus.tools.repair.changelog.entries import Entry, entries_between
 from habitus.tools.repair.changelog.notes import read_notes
 from habitus.tools.repair.layouts import Layout, layouts, signature, slots
 from habitus.tools.repair.names import leaf, likeness, namespace, respelling
+from habitus.tools.repair.workings import Workings
 
 Grounds = Literal["kept", "stated", "family", "guessed"]
 Rule = tuple[tuple[str, ...], tuple[str, ...]]
@@ -48,7 +49,9 @@ class Drift:
             for methods in (self.old, self.new)
         )
         self.entries = entries_between(changelog, old.version, new.version)
-        self.notes = read_notes(self.entries, before, after)
+        steady = {path for path, method in self.old.items() if self.new.get(path) == method}
+        self.notes = read_notes(self.entries, before, after, steady)
+        self.workings = Workings()
         self._gone = [path for path in self.old if path not in self.new]
         self._fresh = [path for path in self.new if path not in self.old]
 

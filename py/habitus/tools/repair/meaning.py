@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from habitus.capabilities import covers
 from habitus.tools.repair.changelog.notes import Note
+from habitus.tools.repair.divergence import only_reads
 from habitus.tools.repair.drift import Drift, Replacement
 from habitus.tools.repair.layouts import Slot, slots
 from habitus.tools.repair.names import leaf, units_differ
@@ -27,12 +28,10 @@ def notes_on(drift: Drift, replacement: Replacement, usages: Collection[Usage]) 
 def stated_concerns(drift: Drift, replacement: Replacement, usages: Collection[Usage]) -> Iterator[Concern]:
     old, new, layout = replacement.old, replacement.new, replacement.layout
     for note in notes_on(drift, replacement, usages):
-        # Talk of arguments is accounted for if the description shows them changed.
-        if note.kind in ("meaning", "default", "unclear") or (
-            note.kind == "shape" and layout.old == layout.new
-        ):
+        if _is_change(drift, note, replacement):
             what = "a default of" if note.kind == "default" else "the meaning of"
-            reason = f"The changelog says that {what} {new} has changed."
+            verb = "says" if note.emphatic else "suggests"
+            reason = f"The changelog {verb} that {what} {new} has changed."
             yield Concern("meaning-changed", reason, old, drift.excerpt([note.entry]))
     for before, after in [(leaf(old), leaf(new)), *layout.renamed()]:
         if units_differ(before, after):
@@ -65,6 +64,20 @@ def lacking(drift: Drift, replacement: Replacement, grants: Sequence[str]) -> li
         for need in needed
         if need not in drift.old[replacement.old].capabilities and not is_granted(need)
     ]
+
+
+def _is_change(drift: Drift, note: Note, replacement: Replacement) -> bool:
+    """The vaguer the prose, the more it takes from the code of the two stand-ins."""
+    layout = replacement.layout
+    # Talk of arguments is accounted for if the description shows them changed. Runs show what is refused.
+    if note.kind == "narrowed" or (note.kind == "shape" and layout.old != layout.new):
+        return False
+    code = drift.workings.compare(replacement.old, replacement.new, reshaped=layout.old != layout.new)
+    if note.kind == "other":
+        # A stand-in may do nothing where the real SDK acts.
+        unexplained = note.leading and not replacement.edits and not only_reads(drift.old[replacement.old])
+        return code == "different" or unexplained
+    return note.emphatic or code != "same" or not replacement.edits
 
 
 def _applies(note: Note, replacement: Replacement, usage: Usage) -> bool:

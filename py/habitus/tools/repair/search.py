@@ -67,8 +67,9 @@ def _orphaned(bench: Bench, method: str) -> Concern:
 
 
 def _is_doubtful(bench: Bench, found: list[Replacement]) -> bool:
-    notes = notes_on(bench.upgrade.drift, found[0], bench.own_usages)
-    return len(found) > 1 or found[0].grounds == "guessed" or any(note.kind == "other" for note in notes)
+    drift, best = bench.upgrade.drift, found[0]
+    in_question = len(found) > 1 or best.grounds == "guessed" or notes_on(drift, best, bench.own_usages)
+    return bool(in_question) or drift.workings.compare(best.old, best.new) != "same"
 
 
 async def _try(bench: Bench, chosen: Choice) -> Attempt:

@@ -9,6 +9,7 @@ from habitus.tools.repair.changelog.mentions import CODE, MARK, Mention, Sentenc
 _JOINT = re.compile(
     r"""(?x) ;\s | \s[—–]\s | — | \s--?\s | :\s(?=\w+\s) | \|(?=[^⟦]*$)
     | ,?\s(?=(?:but|which|whose|while|whereas|although|though|except|because|since|so|however|unlike)\b)
+    | (?<=same|ical|nged),?\s(?=unless|apart\sfrom|other\sthan)
     | ,\s(?=and\s(?!⟦\d+⟧(?:\W*$|\s(?:to|are|have|were|now\s\w+[^s]\b))))
     | ,\s(?=(?:now|with|where|its?|as|still|\w+ing|not|same)\b)
     | \s(?=and\s(?:now|it|its|they|their|the|no\slonger|also|is|are|has|will)\b)

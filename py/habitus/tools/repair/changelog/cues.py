@@ -17,8 +17,9 @@ def _any(alternatives: str) -> re.Pattern[str]:
 UNITS = _any(r"""
     (?:milli|centi|kilo)?met(?:re|er)s? mm[²³23]? cm[²³23]? m[²³23] km feet foot ft[²³23]? inch(?:es)?
     yards? lit(?:re|er)s? gallons? degrees radians turns percent(?:ages?)? per_cent fractions? ratio
-    (?:kilo)?grams kg tonnes pounds cents (?:milli|micro)?seconds minutes hours days weeks celsius kelvin
-    fahrenheit imperial units? utc local_time (?:zero|one|0|1)-(?:based|indexed)
+    (?:kilo)?grams kg tonnes pounds cents (?:milli|micro)seconds
+    (?<!\d_)(?:seconds|minutes|hours|days|weeks) ounces dozens metric_system celsius kelvin fahrenheit
+    imperial units? utc local_time (?:zero|one|0|1)-(?:based|indexed)
     \d+(?:\.\d+)?_?(?:–|-|\.\.|to)_?\d+(?![\d.-]\d) (?:multiply|divide)_(?:\w+_){0,3}by
 """)
 _BEHAVIOUR = _any(r"""
@@ -28,11 +29,17 @@ _BEHAVIOUR = _any(r"""
     (?:affect|cover|read)(?:s|ed|ing)?
     (?:recurs|writ|quot|escap|overwrit|toggl|includ|exclud)(?:e|es|ed|ing)
     (?:ignor|measur|comput|calculat|produc|giv|truncat|dedup|deduplicat|merg|combin|compar)(?:e|es|ed|ing)
-    (?:accumulat|normali[sz]|scal|resolv|encod)(?:e|es|ed|ing) skip\w* omit\w* appl(?:ies|ied) leaves?_out
-    left_out gross net absolute relative inclusive exclusive case-(?:in)?sensitive(?:ly)? clockwise
-    (?:counter|anti)-?clockwise ascending descending ordered recursive(?:ly)? alphabetical(?:ly)? reversed?
-    opposite semantics? meaning differ(?:s|ent|ently)? booleans? behaves? origin
-    replaces_(?:the|any|all)_(?:current|existing|previous) adds_to starts?_(?:at|from)
+    (?:accumulat|normali[sz]|scal|resolv|encod)(?:e|es|ed|ing) appl(?:ies|ied) behaves? origin
+""")
+_QUALITY = _any(r"""
+    skip(?:s|ped)? omit(?:s|ted) leaves?_out left_out ignore[sd] exclude[sd] excluding includes included
+    including round(?:s|ed) sort(?:s|ed) truncate[sd] clamp(?:s|ed) capped dedup\w+ gross net absolute
+    relative inclusive exclusive case-(?:in)?sensitive(?:ly)? clockwise (?:counter|anti)-?clockwise
+    ascending descending recursive(?:ly)? alphabetical(?:ly)? reversed inverted opposite semantics? meaning
+    different(?:ly)? booleans? stale lags? replaces_(?:the|any|all)_(?:current|existing|previous) adds_to
+    starts?_(?:at|from) into_account accounts?_for times_(?:larger|smaller|bigger|greater|as)
+    (?:too|be)_(?:low|high|small|large|bigg)(?:er)? more_than_(?:just_)?a_(?:rename|new_name)
+    not_(?:just|only|merely)_a_(?:rename|new_name|move) where_it_(?:gave|returned|was|had) heads_up
 """)
 CHANGE = _any(r"""
     now no_longer any_?more instead rather_than previously formerly used_to chang(?:e|es|ed) bec[ao]mes?
@@ -43,7 +50,7 @@ _STILL = _any(r"""
     as_(?:it|they)_(?:always_)?(?:did|was|were) still remains? stays? preserved continues?_to drop-in alike
     keeps?_(?:its|their|working) always_(?:has|have|did)
     (?:no|not|nothing|n't|never|without|neither|none)_(?:[\w/-]+_){0,4}(?:chang|affect|differ|impact|effect)\w*
-    \w+n't_(?:been_)?(?:chang|affect)\w* only_the_(?:name|spelling|location|order|path)s?
+    \w+n't_(?:been_)?(?:chang|affect)\w* only_(?:\w+s_)?the_(?:name|spelling|location|order|path)s?
     (?:name|rename)_only (?:pure|plain|straight|simple|just_a)_(?:rename|move) as_is like_before
 """)
 _NOT_STILL = _any(r"""
@@ -53,13 +60,27 @@ _OUTCOME = _any(r"results? behaviou?rs? behaves? outputs? values? semantics else
 _PROVISO = _any(r"for when if unless except most usually typically as_long_as provided on with")
 UPKEEP = _any(r"""
     fast(?:er)? quick(?:er|ly)? speeds? sped speed-?up performance perf slow\w* cach\w+ memoi[sz]\w+ memory
-    allocat\w+ an_index lazy lazily optimi[sz]\w+ leaks? docs? documentation document(?:ed|s_that) readme
-    jsdoc typos? comments? examples? tutorial guide typings? typescript type_(?:definitions|declarations)
-    internal(?:ly|s)? refactor\w* tests? (?:error_)?messages? clarif\w+ dependenc(?:y|ies) bundle_size
-    crash\w* hangs? no_longer_(?:throws?|fails?|logs?|warns?)
+    allocat\w+ an_index lazy lazily optimi[sz]\w+ leaks? (?:constant|linear)_time internal(?:ly|s)?
+    refactor\w* dependenc(?:y|ies) bundle_size crash\w* hangs? no_longer_(?:throws?|fails?|logs?|warns?)
+""")
+DOCS = _any(r"""
+    docs? documentation document(?:ed|s_that) readme jsdoc typos? comments? examples? tutorial guide
+    typings? typescript type_(?:definitions|declarations) the_types_(?:of|for) tests? (?:error_)?messages?
+    clarif\w+
+""")
+_FUTURE = _any(r"will_.*(?:next|future|later|coming)_(?:major|minor|release|version) (?:plan|intend)_to")
+_EXCEPTION = re.compile(
+    r"\W*(?:except|unless|apart from|other than)\b(?!.*\b(?:name|order|spelling|path)\b)", re.I
+)
+_CONTRAST = _any(r"""
+    now no_longer any_?more instead_of rather_than previously used_to unlike also too fix(?:es|ed)?
+    correct(?:s|ed)
+""")
+_NAMING = _any(r"""
+    names naming (?:the|a|its)_(?:new_|old_)?name breaking_change as_(?:verbs|nouns) goes_by gives_way
 """)
 _DEFAULT = _any(r"""
-    defaults? defaulted falls?_back (?:is|are|when|if)_(?:omitted|left_out|unset|absent) omitting
+    defaults? defaulted falls?_back (?:when|if)_(?:\S+_){0,4}(?:omitted|left_out|unset|absent) omitting
     not_(?:given|passed|specified|provided|supplied) (?:when|if|with)_no called_without without_(?:an?|the)
     unless_(?:you|told|an?) (?:do_not|don't)_(?:pass|give|specify)
 """)
@@ -92,14 +113,14 @@ RENAME = _any(r"""
 """)
 REMOVAL = _any(r"""
     remov\w+ drop(?:s|ped)? delet\w+ gone retir\w+ withdr\w+ discontinued sunset
-    no_longer_(?:exists?|available|supported|part|ships?|provided|offered|exposed)
+    no_longer_(?:exists?|available|supported|part_of_the|ships?|provided|offered|exposed)
 """)
 NO_SUCCESSOR = _any(r"""
-    (?:no|without(?:_an?|_any)?)_(?:[\w-]+_){0,2}(?:replacement|successor|substitute|equivalent|alternative|counterpart)s?
-    (?:not|\w+n't|neither|nor)_(?:\w+_){0,2}(?:[\w-]+_)?(?:replace\w*|successor|substitute|equivalent|same|rename|related)
-    nothing_(?:replaces|takes) unrelated not_to_be_confused (?:do_not|don't)_confuse closest nearest
-    for_good different_(?:thing|feature|method|purpose|job) rough(?:ly)? approximat\w+ similar_(?:but|name)
-    despite might may_(?:help|do|suit|work|serve) consider partial(?:ly)?
+    (?:no|without)_(?:[\w-]+_){0,3}(?:replacement|successor|substitute|equivalent|alternative|counterpart)s?
+    (?:not|\w+n't|neither|nor)_(?:[\w-]+_){0,3}(?:replace\w*|successor|substitute|equivalent|same|related)
+    not_a_rename nothing_(?:replaces|takes) unrelated not_to_be_confused (?:do_not|don't)_confuse closest
+    nearest for_good different_(?:thing|feature|method|purpose|job) rough(?:ly)? approximat\w+
+    similar_(?:but|name) despite might may_(?:help|do|suit|work|serve) consider partial(?:ly)?
 """)
 OFFER = _any(r"""
     use instead replac\w+ favou?r supersed\w+ succe\w+ switch migrate call now renam\w+ mov\w+ bec[ao]mes?
@@ -110,37 +131,62 @@ _ADVICE = re.compile(
 )
 _REASON = re.compile(r"\W*(?:because|since|as it|so|to|for|in line|matching)\b", re.I)
 _DESCRIBES = re.compile(r"\W*(?:it|which|and|but|the new \w+) (?!is\b|was\b|has\b)\w+s\b", re.I)
+_LINK = re.compile(r"⟧[^⟦]{0,30}\b(?:(?:is|are) now|bec[ao]mes?|to|formerly|was)\b[^⟦]{0,20}⟦|→|[-=]>|\|")
+_PLAIN_LINK = re.compile(
+    r"\W*(?:(?:it|which|and) )?(?:is|are|was|now|formerly|previously|is now) ⟦\d+⟧(?: now)?\W*$"
+)
+_CALLERS = _any(r"renam\w+ migrat\w+ (?:existing|your)_(?:code|calls|extensions?|scripts?) call_sites?")
 _NOW = _any(r"now no_longer")
 
 
 def kind_of(clause: str) -> Kind:
     prose = CODE.sub("‹›", clause)
     changes = bool(_NOW.search(prose))
-    behaviour = bool(_BEHAVIOUR.search(_without_reason(prose)))
-    if _NOT_STILL.search(prose):
+    quality = bool(_QUALITY.search(prose))
+    behaviour = quality or bool(_BEHAVIOUR.search(_without_reason(prose)))
+    if _NOT_STILL.search(prose) or _EXCEPTION.match(prose):
         return "meaning"
+    if _FUTURE.search(prose) and not changes:
+        return "harmless"
     if _STILL.search(prose) and not (changes and behaviour and "as before" not in prose):
         return "harmless"
-    if UPKEEP.search(prose) and not (changes and _SURELY_BEHAVIOUR.search(prose)):
+    if DOCS.search(prose) and not (changes and _SURELY_BEHAVIOUR.search(prose)):
+        return "harmless"
+    if UPKEEP.search(prose) and not (quality or (changes and _SURELY_BEHAVIOUR.search(prose))):
         return "harmless"
     if (_ADVICE.match(prose) or _REASON.match(prose)) and not changes:
-        converts = re.search(r"multiply|divide|convert", prose, re.IGNORECASE)
-        return "meaning" if converts else "other"
+        converts = re.search(r"multiply|divide|convert|subtract", prose, re.IGNORECASE)
+        return "meaning" if converts or quality or UNITS.search(prose) else "other"
     if ADDITION.search(prose) and not (_DEFAULT.search(prose) and behaviour):
         return "harmless"
     if _NARROWED.search(prose) and not re.search(r"(?:instead of|rather than) (?:throw|fail|rais)", prose):
         return "meaning" if UNITS.search(prose) and not re.search("throw|reject", prose) else "narrowed"
     if _DEFAULT.search(prose):
         return "default"
-    if UNITS.search(clause) or _SURELY_BEHAVIOUR.search(prose):
+    if UNITS.search(clause) or _SURELY_BEHAVIOUR.search(prose) or quality:
         return "meaning"
     if _SHAPE.search(prose) and not re.search(r"\b(?:two|three|one|single|\d)[- ]arg.*\bnow (?!take)", prose):
         return "shape"
+    if _NAMING.search(prose) and not re.search(r"\b(?:that|because)\b.*\bnow\b", prose):
+        return "mechanical"
     if behaviour:
         return "meaning"
-    if RENAME.search(prose) or REMOVAL.search(prose) or _only_links_names(prose):
+    if RENAME.search(prose) or REMOVAL.search(prose) or _only_links_names(prose) or _PLAIN_LINK.match(prose):
         return "mechanical"
     return "unclear" if CHANGE.search(prose) or _DESCRIBES.match(prose) else "other"
+
+
+def is_emphatic(clause: str) -> bool:
+    """It says outright that something is otherwise, and does not just describe a method."""
+    prose = CODE.sub("‹›", clause)
+    marks = (UNITS, _QUALITY, _CONTRAST, _NOT_STILL)
+    return any(each.search(prose) for each in marks) or bool(_EXCEPTION.match(prose))
+
+
+def is_bookkeeping(clause: str) -> bool:
+    """It points to a method in a few words, or speaks of names and of the code that calls them."""
+    points = MARK.search(clause) and len(re.findall(r"[A-Za-z]+", clause)) < 5
+    return bool(points or _NAMING.search(clause) or _CALLERS.search(clause))
 
 
 def promises_same_results(clause: str) -> bool:
@@ -162,8 +208,4 @@ def _without_reason(prose: str) -> str:
 
 def _only_links_names(prose: str) -> bool:
     """Such as "A is now B", "A → B" or "A is now under B"."""
-    return len(MARK.findall(prose)) > 1 and bool(
-        re.search(
-            r"⟧[^⟦]{0,30}\b(?:(?:is|are) now|bec[ao]mes?|to|formerly|was)\b[^⟦]{0,20}⟦|→|[-=]>|\|", prose
-        )
-    )
+    return len(MARK.findall(prose)) > 1 and bool(_LINK.search(prose))

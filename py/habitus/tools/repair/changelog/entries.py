@@ -13,6 +13,7 @@ _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _CREDITS = re.compile(
     r"^(?:\s*(?:#\d+|`?(?=[a-f]*\d)[0-9a-f]{7,40}`?:?|thanks (?:@[\w-]+,? ?)+!|-(?=\s)))+\s*", re.IGNORECASE
 )
+_FENCED = re.compile(r"(?s)(```|~~~)(.*?)(?:\1|\Z)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!\.[TF])[.!?]\s+(?=[^\s\d])")
 
 Version = tuple[int, int, int, bool]
@@ -25,6 +26,8 @@ class Entry:
     text: str
     """As written, without the links and credits that open it."""
     sentences: tuple[str, ...]
+    samples: str
+    """Its fenced code."""
 
 
 def entries_between(changelog: str, old: str, new: str) -> list[Entry]:
@@ -71,9 +74,10 @@ def _blocks(changelog: str) -> Iterator[tuple[Version | None, str, list[str]]]:
 
 def _entry(heading: str, lines: list[str]) -> Entry:
     text = _CREDITS.sub("", _LINK.sub(r"\1", "\n".join([_ITEM.sub("", lines[0], 1), *lines[1:]]))).strip()
-    prose = re.sub(r"(?s)(```|~~~).*?(\1|\Z)", "\n\n", text)
+    prose = _FENCED.sub("\n\n", text)
     # Bold marks go, but not the star of a name such as add*.
     prose = re.sub(r"\*\*|(?m:^\s*>)", "", prose)
     paragraphs = re.split(rf"\n\s*\n|\n(?:{_ITEM.pattern.replace('(', '(?:', 1)}|\s*(?=\|))", prose)
     sentences = (each.strip() for part in paragraphs for each in _SENTENCE_END.split(" ".join(part.split())))
-    return Entry(heading, text, tuple(filter(None, sentences)))
+    samples = "\n".join(found[2] for found in _FENCED.finditer(text))
+    return Entry(heading, text, tuple(filter(None, sentences)), samples)

@@ -16,6 +16,7 @@ _NAME = r"\.?[A-Za-z_$*][\w$*]*(?:\.[A-Za-z_$*][\w$*]*)*"
 _CALL = r"\((?P<arguments>(?:[^()]|\([^()]*\))*)\)"
 _TOKEN = re.compile(rf"`(?P<code>[^`]+)`|(?<![\w/-])(?P<name>{_NAME})(?:{_CALL})?")
 _IN_CODE = re.compile(rf"(?P<name>{_NAME})(?:{_CALL})?")
+_STRESSED = re.compile(r"(?<![\w.`])([_*])(\w[\w.()]*?)\1(?![\w`])")
 _RENAMING = re.compile(r"renam|→|->|bec[ao]me|now called", re.IGNORECASE)
 
 
@@ -69,7 +70,8 @@ class Glossary:
             marked = code if code[0] in "'\"{[" else _IN_CODE.sub(lambda each: mark(each, True), code)
             return marked if MARK.search(marked) else f"‹{code}›"
 
-        return Sentence(_TOKEN.sub(replace, re.sub("[⟦⟧‹›]", "", text)), tuple(mentions))
+        plain = _STRESSED.sub(r"\2", re.sub("[⟦⟧‹›]", "", re.sub("</?code>", "`", text)))
+        return Sentence(_TOKEN.sub(replace, plain), tuple(mentions))
 
     def _resolve(self, name: str, nearby: set[str]) -> Mention | None:
         known = self._parameters

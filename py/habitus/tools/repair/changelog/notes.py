@@ -32,6 +32,10 @@ class Note:
     """It is about these fields of a result."""
     family: bool = False
     """It also holds for methods renamed like these."""
+    emphatic: bool = True
+    """False if it may only describe what the method has always done."""
+    leading: bool = False
+    """Its entry opens with it."""
 
 
 @dataclass
@@ -48,7 +52,9 @@ class Notes:
     mentioned: dict[str, list[Entry]] = field(default_factory=dict)
 
 
-def read_notes(entries: list[Entry], old: Parameters, new: Parameters) -> Notes:
+def read_notes(entries: list[Entry], old: Parameters, new: Parameters, steady: Collection[str]) -> Notes:
+    """`steady` is the methods that both versions describe alike."""
+    sides = (old, new), (new, old)
     both = {path: {*old.get(path, ()), *new.get(path, ())} for path in {**old, **new}}
     glossary = Glossary(both, old.keys() ^ new.keys())
     notes = Notes()
@@ -60,7 +66,15 @@ def read_notes(entries: list[Entry], old: Parameters, new: Parameters) -> Notes:
             notes.mentioned.setdefault(path, []).append(entry)
         _note_fates(notes, entry, clauses, old, new)
         _note_successors(notes, entry, clauses, old, new)
-        notes.changes += _changes(entry, clauses, both)
+        notes.changes += _changes(entry, clauses, both, steady)
+        shown = _methods(
+            [each for each in glossary.read(entry.samples, entry.text).mentions if not each.group]
+        )
+        gone, fresh = ([path for path in shown if path in one.keys() - other.keys()] for one, other in sides)
+        if len(gone) == len(fresh) and not notes.irreplaceable.keys() & gone:
+            for before, after in _pairs(gone, fresh, old):
+                notes.successors.setdefault(before, {after: entry})
+                notes.mentioned.setdefault(before, []).append(entry)
     return notes
 
 
@@ -127,34 +141,52 @@ def _pairs(gone: list[str], present: list[str], old: Parameters) -> list[tuple[s
     return [(before, after) for before in gone for after in present]
 
 
-def _changes(entry: Entry, clauses: list[Clause], both: Parameters) -> Iterator[Note]:
-    vouched = {
-        path for each in clauses if cues.promises_same_results(each.text) for path in _methods(each.subjects)
-    }
+def _changes(
+    entry: Entry, clauses: list[Clause], both: Parameters, steady: Collection[str]
+) -> Iterator[Note]:
+    vouched = _vouched(clauses)
+    introduced = _methods(clauses[0].subjects) if clauses and cues.INTRODUCTION.match(clauses[0].text) else []
+    under_change = bool(re.search(r"(?i)behaviou?r|semantic|meaning", entry.heading))
     last: Note | None = None
-    aside = False
+    describing = upkeep = False
     for clause in clauses:
-        kind = cues.kind_of(clause.text)
+        text, kind = clause.text, cues.kind_of(clause.text)
         methods = frozenset(_methods(clause.subjects) or _implied(clause, kind, both))
-        announces = re.search(r"\b(?:now|no longer|also)\b", clause.text)
+        announces = re.search(r"\b(?:now|no longer|also|where it (?:gave|returned))\b", text)
+        if introduced and not announces and methods > set(introduced):
+            methods = frozenset(introduced)
         # What follows a new option or a line about documentation describes that, and no change.
-        if aside and clause.inherited and not announces:
+        if clause.inherited and not announces and (describing or (upkeep and not cues.is_emphatic(text))):
             continue
-        aside = kind == "harmless" and bool(
-            cues.ADDITION.search(clause.text) or cues.UPKEEP.search(clause.text)
-        )
-        continues = last is not None and last.methods == methods and clause.inherited
-        if kind in ("harmless", "mechanical") or (
-            continues and not announces and last and last.kind != "shape"
-        ):
+        describing = kind == "harmless" and bool(cues.ADDITION.search(text) or cues.DOCS.search(text))
+        upkeep = kind == "harmless" and bool(cues.UPKEEP.search(text))
+        is_steady = all(path in steady for path in (*methods, *_methods(clause.sentence.mentions)))
+        if kind == "mechanical" and under_change:
+            kind = "meaning"
+        elif kind == "mechanical" and is_steady:
+            kind = "harmless" if re.search(r"(?i)deprecat|alias", entry.text) else "other"
+        elif kind == "other" and not is_steady and cues.is_bookkeeping(text):
+            kind = "mechanical"
+        continues = last and last.methods == methods and clause.inherited and last.kind != "shape"
+        if kind in ("harmless", "mechanical") or (continues and not announces):
             continue
-        if (methods and methods <= vouched and not cues.UNITS.search(clause.text)) or _only_describes(clause):
+        if methods and methods <= vouched and not cues.is_emphatic(text):
+            continue
+        family = bool(_FAMILY.search(entry.text)) and clause.inherited
+        emphatic = under_change or cues.is_emphatic(text)
+        if _only_describes(clause):
             kind = "other"
-        note = Note(kind, methods, entry, family=bool(_FAMILY.search(entry.text)) and clause.inherited)
+        note = Note(kind, methods, entry, family=family, emphatic=emphatic, leading=clause is clauses[0])
         note = _with_conditions(note, clause, both)
         if note.methods or note.fields:
             yield note
-            last = note if kind not in ("other", "unclear") else last
+            last = note if emphatic and kind not in ("other", "unclear") else last
+
+
+def _vouched(clauses: list[Clause]) -> set[str]:
+    """The methods whose results are said to be the same."""
+    promises = (each for each in clauses if cues.promises_same_results(each.text))
+    return {path for each in promises for path in _methods(each.subjects)}
 
 
 def _only_describes(clause: Clause) -> bool:
@@ -165,7 +197,9 @@ def _only_describes(clause: Clause) -> bool:
 
 def _implied(clause: Clause, kind: cues.Kind, both: Parameters) -> list[str]:
     """The methods meant by a clause that names none, such as "Volumes are now in litres"."""
-    if kind not in ("meaning", "default") or not cues.CHANGE.search(clause.text):
+    if kind not in ("meaning", "default") or not (
+        cues.CHANGE.search(clause.text) or cues.UNITS.search(clause.text)
+    ):
         return []
     subject = re.split(r"\b(?:is|are|now|no longer|ha(?:s|ve))\b", clause.text, maxsplit=1)[0]
     said = {word.removesuffix("s") for word in words(subject) if len(word) > 2} - {"all", "the", "default"}

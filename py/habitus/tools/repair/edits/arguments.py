@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 from habitus.tools.repair.edits.splice import Piece, Splice
 from habitus.tools.repair.layouts import Layout, Slot
@@ -52,12 +53,12 @@ def rearrange(splice: Splice, call: Call, layout: Layout) -> None:
     if not places:
         splice.replace((call.span[1] - 1, call.span[1]), *_joined(cells), ")")
         return
-    last = max(0, min(len(cells), len(places)) - 1)
-    for place, cell in zip(places[:last], cells, strict=False):
-        splice.replace(place, *cell)
-    gaps = [(one[1], other[0]) for one, other in zip(places[last:], places[last + 1 :], strict=False)]
-    kept = [splice.text(gap).replace(",", "", 1) for gap in gaps if "/" in splice.text(gap)]
-    splice.replace((places[last][0], places[-1][1]), *_joined(cells[last:]), *kept)
+    gaps = [splice.text((one[1], other[0])) for one, other in pairwise(places)]
+    between = [*gaps, *[", "] * len(cells)][: max(0, len(cells) - 1)]
+    comments = [gap.replace(",", "", 1) for gap in gaps[len(between) :] if "/" in gap]
+    pieces = [piece for cell, gap in zip(cells, [*between, ""], strict=False) for piece in (*cell, gap)]
+    # One edit for them all, or an argument that has moved would be replaced again.
+    splice.replace((places[0][0], places[-1][1]), *pieces, *comments)
 
 
 def adapter(callee: Cell, layout: Layout, taken: str) -> Cell:

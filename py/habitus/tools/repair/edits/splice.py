@@ -19,10 +19,10 @@ class Splice:
 
     def replace(self, span: Span, *pieces: Piece) -> None:
         """A later edit of the same span goes around the earlier one, which it can quote."""
-        self._edits.append((span, list(pieces)))
+        self._edits.insert(0, (span, list(pieces)))
 
     def result(self) -> str:
-        outermost_first = sorted(self._edits[::-1], key=lambda edit: (edit[0][0], -edit[0][1]))
+        outermost_first = sorted(self._edits, key=lambda edit: (edit[0][0], -edit[0][1]))
         return self._render((0, len(self.source)), outermost_first)
 
     def _render(self, span: Span, edits: list[tuple[Span, list[Piece]]]) -> str:

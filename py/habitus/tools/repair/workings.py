@@ -1,0 +1,67 @@
+"""Whether the stand-ins of two SDKs compute a method in the same way: a second witness beside the prose."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from habitus.ports.host import Host
+from habitus.sdk import Sdk
+from habitus.tools.repair.layouts import slots
+from habitus.tools.repair.names import leaf
+
+Comparison = Literal["same", "different", "unknown"]
+Pieces = Mapping[str, frozenset[tuple[str, ...]]]
+"""For each method, its code and the declarations that it leans on, as tokens (web/repair/workings.ts)."""
+
+_UNPACKING = {*"|| ?? && = === !== == != undefined null ConditionalExpression IfStatement".split()}
+
+
+@dataclass(frozen=True)
+class Workings:
+    old: Pieces = field(default_factory=dict)
+    new: Pieces = field(default_factory=dict)
+    unmentioned: Collection[str] = ()
+    """Kept methods of which the changelog says nothing. What changed under them too is a refactoring."""
+
+    def compare(self, old: str, new: str, *, reshaped: bool = False) -> Comparison:
+        if old not in self.old or new not in self.new:
+            return "unknown"
+        changed = self.old[old] ^ self.new[new]
+        if not changed or (reshaped and _gist(self.old[old]) == _gist(self.new[new])):
+            return "same"
+        shared = (
+            self.old.get(path, frozenset()) ^ self.new.get(path, frozenset()) for path in self.unmentioned
+        )
+        return "different" if changed.difference(*shared) else "unknown"
+
+
+def _gist(pieces: Collection[tuple[str, ...]]) -> set[str]:
+    """Without the order, and without what it takes to unpack arguments and give them defaults."""
+    return {token for piece in pieces for token in piece} - _UNPACKING
+
+
+async def read_workings(host: Host, old: Sdk, new: Sdk, mentioned: Collection[str]) -> Workings:
+    before, after = old.description.methods, new.description.methods
+    # A stand-in may log its calls by name, and reads options by theirs.
+    names = {name for path in before.keys() ^ after.keys() for name in (path, leaf(path))}
+    reshaped = [
+        method
+        for methods, others in ((before, after), (after, before))
+        for path, method in methods.items()
+        if path not in others or others[path].params != method.params
+    ]
+    names |= {name for method in reshaped for name in slots(method.params).values()}
+
+    async def pieces(sdk: Sdk) -> Pieces:
+        request = {"source": sdk.source, "methods": list(sdk.description.methods)}
+        found: dict[str, list[list[str]]] = await host.call("repair.workings", request) or {}
+        return {
+            path: frozenset(
+                filter(None, (tuple(each for each in piece if each not in names) for piece in code))
+            )
+            for path, code in found.items()
+        }
+
+    return Workings(
+        await pieces(old), await pieces(new), (before.keys() & after.keys()).difference(mentioned)
+    )

@@ -1,0 +1,287 @@
+"""How prose in many styles is read. The labels are a model's."""
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from habitus.sdk import SdkDescription
+from habitus.tools.repair.changelog.entries import entries_between
+from habitus.tools.repair.drift import Drift
+from habitus.tools.repair.meaning import stated_concerns
+from habitus.tools.repair.usage import Usage
+from habitus.tools.repair.workings import Workings
+
+KEPT = {"stock.weight": ["item"], "stock.all": [], "orders.list": ["status", "limit"]}
+OLD = {**KEPT, "stock.count": ["kind"], "orders.total": ["order"]}
+NEW = {**KEPT, "stock.tally": ["kind"], "billing.sum": ["order"], "stock.countShelves": ["kind"]}
+
+
+def drift(text, old=OLD, new=NEW):
+    def described(version, methods):
+        return SdkDescription(
+            version=version, methods={path: {"params": each} for path, each in methods.items()}
+        )
+
+    return Drift(described("1.0.0", old), described("1.1.0", new), f"## 1.1.0\n\n{text}\n")
+
+
+def calling(method, arguments=1):
+    place = {"span": (0, 0), "shorthand": False, "exposed": False}
+    access = {**place, "paths": [method], "form": "dot", "key": (0, 0), "parents": [], "mixed": False}
+    given = [{"span": (0, 0), "kind": "plain"}] * arguments
+    call = {"span": (0, 0), "accesses": [0], "indirect": False, "arguments": given}
+    return Usage(accesses=[{**access, "escapes": False}], calls=[call], words=[])
+
+
+def reading(text, method, arguments=1, rewritten=False):
+    """The method's successor, and whether its callers go to review although no run shows a difference."""
+    found = drift(text)
+    code = {("one",)}, {("another" if rewritten else "one",)}
+    found.workings = Workings(dict.fromkeys(OLD, code[0]), dict.fromkeys(NEW, code[1]))
+    best = next(iter(found.replacements(method)), None)
+    if best is None:
+        return None, True
+    return best.new, any(stated_concerns(found, best, [calling(method, arguments)]))
+
+
+def lines(text):
+    return [line.strip().replace("\\n", "\n") for line in text.strip().splitlines()]
+
+
+PLAIN_RENAMES = lines(r"""
+    - `stock.count` is now `stock.tally`.
+    - Renamed `stock.count()` to `stock.tally()`.
+    - **BREAKING:** stock.count -> stock.tally
+    * refactor(stock)!: rename count to tally (#88)
+    | Before | After |\n|---|---|\n| `stock.count(kind)` | `stock.tally(kind)` |
+    - `stock.tally` replaces `stock.count`.
+    - `stock.tally` (formerly `stock.count`) joins the other helpers.
+    - `stock.count` has been removed. Use `stock.tally` instead.
+    - Removed the deprecated `stock.count`; call `stock.tally`, which takes the same arguments.
+    ### Removed\n\n- `stock.count` (use `stock.tally`)
+    - What used to be `stock.count` is called `stock.tally` from this release on.
+    - We never liked the name `stock.count`, so say hello to `stock.tally`.
+    - `stock.count` is now `stock.tally`, to match what it returns.
+    - `stock.count` is now `stock.tally`. It still returns the number of items.
+    - `stock.count` is now `stock.tally`. Arguments and return value are unchanged.
+    - `stock.count` is now `stock.tally`; same arguments, same result.
+    - `stock.count` is now `stock.tally`. No behaviour change.
+    - `stock.count` is now `stock.tally`. The old name has been removed.
+    - `stock.count` is now `stock.tally`. The old name no longer works.
+    - `stock.count` is now `stock.tally`. Calling the old name throws a TypeError.
+    - `stock.count` is now `stock.tally`. Update your calls; nothing else changes.
+    - `stock.count` is now `stock.tally`. A find and replace is all you need.
+    - `stock.count` is now `stock.tally`. This only affects the name.
+    - `stock.count` is now `stock.tally`. People kept reading it as a property.
+    - `stock.count` is now `stock.tally`. The old name suggested that it counted shelves, which it never did.
+    - `stock.count` is now `stock.tally`, since people expected it to return shelves too.
+    - `stock.count` is now `stock.tally`, and is twice as fast.
+    - `stock.count` is now `stock.tally`. It behaves exactly as before.
+    - `stock.count` is now `stock.tally`. It works the same way and returns the same numbers.
+    - `stock.count` is now `stock.tally`. There is no alias, so existing code has to change.
+    - `stock.count` is now `stock.tally`. This is a breaking change.
+    - `stock.count` is now `stock.tally`. It had been deprecated for 18 months, or 540 days.
+    - `stock.count` is now `stock.tally` (weights are still in kilograms).
+    - The helpers follow the style guide's names: `stock.count` becomes `stock.tally`.
+    - Naming clean-up. The stock helpers now read as verbs: `count` → `tally`.
+    - For consistency with `stock.all`, `stock.count` has been renamed `stock.tally`.
+    - Changed `stock.count` to `stock.tally`.
+    - The name of `stock.count` changed to `stock.tally`.
+    - `stock.count` now goes by `stock.tally`.
+    - `stock.count` is now exposed as `stock.tally`.
+    - `stock.count` gives way to `stock.tally`.
+    - `stock.count` no longer exists: it is `stock.tally` now.
+    - Use `stock.tally` instead of `stock.count`.
+    - Switch from `stock.count` to `stock.tally`.
+    - Dropped `stock.count` in favour of `stock.tally`, which does the same thing.
+    - `stock.tally(kind)` is the new name for `stock.count(kind)`. It returns the number of items of a kind.
+    - Rename `stock.count` to `stock.tally`, and make `stock.weight` return grams.
+    - `stock.count` is now `stock.tally`. Separately, `stock.weight` now returns grams.
+    - Tidy-up:\n  - `stock.weight` now returns grams\n  - `stock.count` is now `stock.tally`
+    - `stock.count` is now `stock.tally`.\n\n  ```js\n  // returns a number\n  bim.stock.tally("box")\n  ```
+    - Counting has a new name.\n\n  ```diff\n  - bim.stock.count("box")\n  + bim.stock.tally("box")\n  ```
+    - `stock.count` and `orders.total` are now `stock.tally` and `billing.sum`, respectively.
+    - `stock.count` is now `stock.tally`. Migration: change the call, and keep the arguments.
+    - `stock.count` is now `stock.tally`. Only the name differs.
+    - `stock.count` is now `stock.tally`. Results do not differ.
+    - `stock.count` is now `stock.tally`, with no change in meaning or units.
+    - `stock.count` is now `stock.tally`. Its signature, defaults and output stay as they were.
+    - `stock.count` is now `stock.tally`. Extensions that call the old name will fail.
+    - Added `stock.countShelves`, which counts shelves rather than items. `stock.count` is now `stock.tally`.
+    - <code>stock.count</code> is now <code>stock.tally</code>.
+    - _stock.count_ has become _stock.tally_.
+    - `Stock#count` is now `Stock#tally`.
+""")
+
+RENAMES_THAT_CHANGE = lines(r"""
+    - `stock.count` is now `stock.tally`, and includes reserved items.
+    - `stock.count` is now `stock.tally`. Note that it skips archived items.
+    - `stock.count` is now `stock.tally`. Archived items are left out.
+    - `stock.count` is now `stock.tally`. Reserved items count too.
+    - `stock.count` is now `stock.tally`, which works in dozens.
+    - `stock.count` is now `stock.tally` (boxes, not single items).
+    - `stock.tally` replaces `stock.count`. Unlike its predecessor, it sees every warehouse.
+    - `stock.tally` replaces `stock.count`, but the two are not equivalent.
+    - `stock.count` is now `stock.tally`. The arguments are the same, but the result is rounded.
+    - `stock.count` is now `stock.tally`. Same signature; different answer for bundles.
+    - `stock.count` is now `stock.tally`. It takes the same arguments and returns pallets.
+    - `stock.count` is now `stock.tally`. Results are the same except for bundles.
+    - `stock.count` is now `stock.tally`. Results are identical unless an item is on loan.
+    - `stock.count` is now `stock.tally`. It is faster because it ignores items in transit.
+    - `stock.count` is now `stock.tally`. It still takes a kind, though drafts are no longer part of it.
+    - `stock.count` was removed. Use `stock.tally` and subtract the reserved items yourself.
+    - `stock.count` was removed. Use `stock.tally`, which also looks in the back room.
+    - Renamed `stock.count` to `stock.tally` to reflect that it now covers all sites.
+    - Renamed `stock.count` to `stock.tally` and made it case-insensitive.
+    - Renamed `stock.count` to `stock.tally`.\n  - Damaged goods are excluded.
+    - Renamed `stock.count` to `stock.tally`.\n\n  While we were there, we stopped double-counting returns.
+    - Renamed `stock.count` to `stock.tally`.\n- `stock.tally` treats a kit as one item.
+    | Before | After | Notes |\n|---|---|---|\n| `stock.count` | `stock.tally` | net of reservations |
+    | Before | After | Notes |\n|---|---|---|\n| `stock.count` | `stock.tally` | per pallet |
+    - `stock.count` → `stock.tally`. Check your thresholds: the numbers will be smaller.
+    - `stock.count` → `stock.tally`; the old one took in loans, the new one does not.
+    - `stock.count` → `stock.tally`. An unknown kind gives `null` where it gave 0.
+    - `stock.count` → `stock.tally`. Heads up: on-order stock is part of the figure.
+    - `stock.count` → `stock.tally`, with slightly different semantics.
+    - `stock.count` → `stock.tally`. This is more than a rename.
+    - `stock.count` → `stock.tally`. It is not just a new name: kits are opened up.
+    ### Behaviour changes\n\n- `stock.count` → `stock.tally`, over every site.
+""")
+
+CHANGES = lines(r"""
+    - `stock.weight` now returns grams.
+    - fix(stock): weight() reports grams instead of kilograms
+    - `stock.weight`: kg → g.
+    - Weights are now in pounds.
+    - All weights are expressed in grams from this version.
+    - `stock.weight` includes the packaging.
+    - Packaging is no longer part of `stock.weight`.
+    - Fixed `stock.weight` forgetting the pallet.
+    - Fix a bug where `stock.weight` was too low for kits.
+    - Corrected the result of `stock.weight` for kits.
+    - `stock.weight` used to round up. It doesn't any more.
+    - The value from `stock.weight` is 1000 times larger.
+    - We moved `stock.weight` over to the metric system.
+    - `stock.weight` keeps its name and signature, but gives the gross figure.
+    - `stock.weight` has the same signature and now answers per box.
+    - `stock.weight` is still there; it just takes tare into account.
+    - `stock.weight` is faster, and rounds to whole numbers.
+    - `stock.weight` now reads from a cache that may be a day old, so values can lag.
+    - Make `stock.weight` account for moisture.
+    - Stop adding the tare in `stock.weight`.
+    - `stock.weight` will hand back a string.
+    - `stock.weight` now supports kits, whose parts are summed where it gave 0.
+    - `stock.weight` takes the average of the last three weighings.
+    - `stock.weight` now takes packaging into account.
+    ### Changed\n\n- `stock.weight`: tare is deducted.
+    ### `stock.weight`\n\nThe result is in ounces.
+    - Use grams in `stock.weight`.
+    - Switch `stock.weight` to grams.
+    - `stock.weight` drops the decimals.
+    - `stock.weight` removes the tare first.
+    - Every method in `stock` now ignores archived items.
+""")
+
+NO_CHANGES = lines(r"""
+    - `stock.weight` is about twice as fast.
+    - perf: cache the lookups in `stock.weight`
+    - Documented that `stock.weight` returns kilograms.
+    - docs: `stock.weight` returns kilograms, as it always has
+    - Fixed a typo in the description of `stock.weight`.
+    - `stock.weight` no longer crashes on a large store.
+    - `stock.weight` now uses less memory. Results are unchanged.
+    - `stock.weight` now has a clearer error message.
+    - `stock.weight` gains an optional `unit` argument. It defaults to kilograms, as before.
+    - `stock.weight` now also accepts an item's id.
+    - Added `stock.countShelves`, which works like `stock.weight` but counts shelves.
+    - Added `stock.countShelves`. It pairs well with `stock.weight`.
+    - `stock.all` now sorts by name. `stock.weight` is not affected.
+    - `stock.all` now sorts by name (`stock.weight` is untouched).
+    - Unlike `stock.weight`, `stock.all` now skips archived items.
+    - `stock.weight` is deprecated and will be removed in 2.0. It keeps working until then.
+    - `stock.weight` will return grams in the next major release. Nothing changes yet.
+    - Rewrote `stock.weight` in terms of the new index, with identical output.
+    - `stock.weight` is now covered by tests.
+    - The types of `stock.weight` are now exported.
+    - `stock.weight` now runs in constant time.
+    - The build now takes 40 seconds instead of 3 minutes.
+    - `stock.all` now includes drafts, so you may see more items to pass to `stock.weight`.
+    - Internal: `stock.weight` and `stock.all` now share one code path.
+    - The `stock` namespace gains `stock.countShelves`, which returns the number of shelves.
+""")
+
+
+@pytest.mark.parametrize("text", PLAIN_RENAMES)
+def test_a_plain_rename_gives_the_successor_and_no_concern(text):
+    assert reading(text, "stock.count") == ("stock.tally", False)
+    assert drift(text).replacements("stock.count")[0].grounds == "stated"
+
+
+@pytest.mark.parametrize("text", RENAMES_THAT_CHANGE)
+def test_a_rename_that_also_changes_the_meaning_is_a_concern(text):
+    assert reading(text, "stock.count", rewritten=True)[1]
+
+
+@pytest.mark.parametrize("text", CHANGES)
+def test_a_change_of_meaning_is_a_concern(text):
+    assert reading(text, "stock.weight", rewritten=True)[1]
+
+
+@pytest.mark.parametrize("text", NO_CHANGES)
+def test_upkeep_and_news_of_other_methods_are_no_concern(text):
+    assert not reading(text, "stock.weight")[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    lines("""
+    - `stock.count` was removed, with no replacement.
+    - `stock.count` is gone. `stock.countShelves` is not a substitute.
+    - Removed `stock.count`.
+    - Dropped `stock.count`. The closest thing is `stock.tally`.
+    - Removed `stock.count`, and added `stock.countShelves`.
+    """),
+)
+def test_a_removal_has_no_successor(text):
+    assert drift(text).replacements("stock.count") == []
+
+
+def test_a_new_default_concerns_only_the_calls_that_rely_on_it():
+    text = "- The default `limit` of `orders.list` is now 20."
+    assert reading(text, "orders.list", arguments=1)[1]
+    assert not reading(text, "orders.list", arguments=2)[1]
+
+
+def test_a_family_follows_the_members_that_are_listed():
+    old = {f"make.add{kind}": ["name"] for kind in ("Box", "Bin", "Crate")}
+    new = {f"make.addStock{kind}": ["name"] for kind in ("Box", "Bin", "Crate")} | {
+        "make.addCrates": ["name"]
+    }
+    [found] = drift("- `addBox` is now `addStockBox`, and so on.", old, new).replacements("make.addCrate")
+    assert (found.new, found.grounds) == ("make.addStockCrate", "family")
+
+
+def test_a_method_is_followed_through_two_renames():
+    text = "- `stock.size` is now `stock.tally`.\n\n## 1.0.5\n\n- `stock.count` is now `stock.size`."
+    assert reading(text, "stock.count") == ("stock.tally", False)
+
+
+def test_only_the_releases_between_the_two_versions_are_read():
+    text = "# Log\n## [2.0.0]\n- later\n## v1.10.0 (2026-01-05)\n- second\n\n"
+    text += "1.9.0\n-----\n* first\n## 1.2.0\n- old"
+    assert [each.text for each in entries_between(text, "1.2.0", "1.10.0")] == ["second", "first"]
+
+
+WORDS = [
+    *OLD,
+    *NEW,
+    *"` `` ``` ( ) | * # ## - → . ; ⟦0⟧ ‹ now renamed removed 1.0.5 default add* \n \n\n".split(" "),
+]
+
+
+@seed(5)
+@settings(max_examples=150, deadline=None, database=None)
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=40), st.sampled_from(["", " "]))
+def test_any_text_is_read_and_yields_only_methods_that_exist(words, gap):
+    found = drift(gap.join(words))
+    assert {each.new for method in OLD for each in found.replacements(method)} <= NEW.keys()
