@@ -24,9 +24,10 @@ export function describeArgument(node: Node, flow: Flow): Argument {
   const { script } = flow;
   const value = script.settled(node);
   const objects = flow.held(node).filter(isNode);
-  const described: Argument = { span: script.span(node), kind: kindOf(node, flow) };
+  const described: Argument = { span: script.outerSpan(node), kind: kindOf(node, flow) };
   // An object or list in a variable may have been filled in since it was declared.
-  if (isClosed(value) && (value === node || !objects.length)) described.literal = script.text(value);
+  if (isClosed(value) && (value === node || !objects.length))
+    described.literal = value.type === "SequenceExpression" ? `(${script.text(value)})` : script.text(value);
   if (objects.length) described.keys = objects.flatMap((object) => flow.fields(object));
   if (node.type === "ObjectExpression" && node.properties.every(isPlain)) {
     described.options = node.properties.map((each) => ({

@@ -3,7 +3,15 @@
  * helpers, objects and lists. It ignores the order of statements, and repeats until it learns nothing new.
  */
 
-import type { Function as Callable, CallExpression, MemberExpression, Node, Property } from "estree";
+import type {
+  Function as Callable,
+  CallExpression,
+  MemberExpression,
+  MethodDefinition,
+  Node,
+  Property,
+  PropertyDefinition,
+} from "estree";
 import { type Script, spelledKey, stringOf } from "./script";
 
 /** A part of the SDK, and the member or pattern property that reached it. The root has neither. */
@@ -24,7 +32,7 @@ export const ANY = "*";
 const ENTRIES = ["run", "activate", "deactivate"];
 const INVOKERS = ["call", "apply", "bind"];
 const ITERATORS = ["map", "flatMap", "forEach", "filter", "find", "some", "every"];
-const COPIERS = /^Object\.(assign|freeze|create)$/;
+const COPIERS = /^(Object\.(assign|freeze|create|values)|Promise\.(resolve|all)|Array\.from)$/;
 const MAX_DEPTH = 5;
 const MAX_STRINGS = 200;
 
@@ -91,7 +99,12 @@ export class Flow {
       }
       case "ThisExpression":
         return this.#owner(node);
+      case "Super":
+        return this.#owner(node)
+          .slice(1)
+          .flatMap((each) => [each, ...this.held(each as Node, ".constructor")]);
       case "MemberExpression":
+        if (spelledKey(node.property, node.computed) === "prototype") return this.held(node.object);
         return this.#read(this.held(node.object), this.#keys(node.property, node.computed), node);
       case "ChainExpression":
         return this.held(node.expression);
@@ -132,17 +145,16 @@ export class Flow {
           node,
           ...node.properties.flatMap((each) => {
             if (each.type === "SpreadElement") return this.held(each.argument);
-            this.#write([node], this.#keys(each.key, each.computed), this.held(each.value));
+            this.#define(node, each);
             return [];
           }),
         ];
       case "ClassDeclaration":
       case "ClassExpression":
         for (const member of node.body.body) {
-          if (member.type === "StaticBlock") continue;
-          this.#write([node], this.#keys(member.key, member.computed), this.held(member.value));
+          if (member.type !== "StaticBlock") this.#define(node, member);
         }
-        return this.#bind(node.id, [node]);
+        return this.#bind(node.id, [node, ...this.held(node.superClass)]);
       case "FunctionDeclaration":
       case "FunctionExpression":
       case "ArrowFunctionExpression":
@@ -153,6 +165,14 @@ export class Flow {
         this.#add(this.#enclosing(node, isFunction), "return", this.held(node.argument));
         return [];
       case "NewExpression": {
+        if (this.script.text(node.callee) === "Map") {
+          this.#write(
+            [node],
+            [ANY],
+            this.#read(this.#items(this.held(node.arguments[0])).filter(isNode), ["1"]),
+          );
+          return [node];
+        }
         const classes = this.held(node.callee).filter(isNode);
         const constructors = classes.flatMap((each) => [each, ...this.held(each, ".constructor")]);
         return [...classes, ...this.#invoke(constructors, this.#given(node))];
@@ -175,11 +195,20 @@ export class Flow {
     if (name === "bind" && given.length < 2) return callees;
     if (parts.length) this.calls.set(node, { parts, indirect });
     if (callees.some(isFunction)) return this.#invoke(callees, indirect ? given.slice(1) : given);
-    if (COPIERS.test(this.script.text(node.callee))) return given.flat();
+    const spelled = this.script.text(node.callee);
+    if (COPIERS.test(spelled)) return given.flat();
+    if (name === "then") return this.#invoke(given[0] ?? [], [this.held(member?.object)]);
+    if (spelled === "Object.entries") {
+      this.#write([node.callee], ["1"], this.#items(given.flat()));
+      this.#write([node], [ANY], [node.callee]);
+      return [node];
+    }
     for (const each of given.slice(indirect ? 1 : 0).flat())
       if (each instanceof SdkPart) this.escaped.add(each);
     const lists = this.held(member?.object).filter(isNode);
     if (name === "push") this.#write(lists, [ANY], given.flat());
+    if (name === "set") this.#write(lists, [ANY], given[1] ?? []);
+    if (name === "get") return this.#items(lists);
     if (name === "reduce") this.#invoke(given[0] ?? [], [given[1] ?? [], this.#items(lists)]);
     if (!ITERATORS.includes(name)) return [];
     const results = this.#invoke(given[0] ?? [], [this.#items(lists)]);
@@ -194,7 +223,13 @@ export class Flow {
 
   #invoke(callees: Held[], given: Held[][]): Held[] {
     return callees.filter(isFunction).flatMap((callee) => {
-      for (const [index, parameter] of callee.params.entries()) this.#bind(parameter, given[index] ?? []);
+      for (const [index, parameter] of callee.params.entries()) {
+        if (parameter.type === "RestElement") {
+          for (const [at, values] of given.slice(index).entries())
+            this.#write([parameter], [`${at}`], values);
+          this.#bind(parameter.argument, [parameter]);
+        } else this.#bind(parameter, given[index] ?? []);
+      }
       return this.held(callee, "return");
     });
   }
@@ -222,6 +257,12 @@ export class Flow {
         }
     }
     return values;
+  }
+
+  #define(owner: Node, member: Property | MethodDefinition | PropertyDefinition): void {
+    const isGetter = "kind" in member && member.kind === "get";
+    const values = this.held(member.value, isGetter ? "return" : "");
+    this.#write([owner], this.#keys(member.key, member.computed), values);
   }
 
   #keys(key: Node, computed: boolean): string[] {
@@ -268,10 +309,17 @@ export class Flow {
     );
     const holder = method && this.script.parent(method);
     if (!holder) return [];
-    if (holder.type.startsWith("Class")) return [holder];
+    if (holder.type === "AssignmentExpression" && holder.left.type === "MemberExpression") {
+      return this.held(holder.left.object);
+    }
+    if (holder.type.startsWith("Class")) return this.#lineage(holder);
     if (holder.type !== "Property" && holder.type !== "MethodDefinition") return [method];
     const owner = this.#enclosing(holder, (each) => /^(ObjectExpression|Class[DE])/.test(each.type));
-    return owner ? [owner] : [];
+    return owner ? this.#lineage(owner) : [];
+  }
+
+  #lineage(owner: Node): Held[] {
+    return [owner, ...("superClass" in owner ? this.held(owner.superClass) : [])];
   }
 
   #enclosing(node: Node, wanted: (node: Node) => boolean): Node | undefined {

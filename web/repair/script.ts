@@ -1,6 +1,6 @@
 /** A parsed entry script: its tree, each node's parent, and what each name refers to. */
 
-import { parse } from "acorn";
+import { parse, type Token } from "acorn";
 import { fullAncestor } from "acorn-walk";
 import { analyze, type Scope, type Variable } from "eslint-scope";
 import type { Identifier, Node, Program } from "estree";
@@ -16,10 +16,12 @@ export class Script {
   readonly #children = new Map<Node | undefined, Node[]>();
   readonly #variables = new Map<Node, Variable>();
   readonly #scopes = new Map<Node, Scope>();
+  readonly #tokens: Token[] = [];
   readonly #codePoints: number[] = [];
 
   constructor(readonly source: string) {
-    const tree = parse(source, { ecmaVersion: "latest", ranges: true, allowReturnOutsideFunction: true });
+    const options = { ecmaVersion: "latest", ranges: true, allowReturnOutsideFunction: true } as const;
+    const tree = parse(source, { ...options, onToken: this.#tokens });
     this.program = tree as Program;
     fullAncestor(tree, (node, _state, ancestors) => {
       this.nodes.push(node as Node);
@@ -71,8 +73,9 @@ export class Script {
   settled(node: Node): Node {
     const variable = this.variable(node);
     const declared = variable?.defs[0]?.node as Node | undefined;
-    const writes = variable?.references.filter((use) => use.isWrite()).length;
-    return declared?.type === "VariableDeclarator" && declared.id.type === "Identifier" && writes === 1
+    return declared?.type === "VariableDeclarator" &&
+      declared.id.type === "Identifier" &&
+      writesTo(variable) === 1
       ? (declared.init ?? node)
       : node;
   }
@@ -81,9 +84,26 @@ export class Script {
     return this.source.slice(start(node), end(node));
   }
 
+  /** With the brackets that are written around it. */
+  outerSpan(node: Node): Span {
+    const tokens = this.#tokens;
+    const limit = end(this.parent(node) ?? node) - (this.parent(node)?.type === "CallExpression" ? 1 : 0);
+    let first = tokens.findIndex((token) => token.start === start(node));
+    let last = tokens.findIndex((token) => token.end === end(node));
+    const closes = (token?: Token) => token?.type.label === ")" && token.end <= limit;
+    while (tokens[first - 1]?.type.label === "(" && closes(tokens[last + 1]))
+      [first, last] = [first - 1, last + 1];
+    return [this.#codePoints[tokens[first]?.start ?? 0] ?? 0, this.#codePoints[tokens[last]?.end ?? 0] ?? 0];
+  }
+
   span(node: Node): Span {
     return [this.#codePoints[start(node)] ?? 0, this.#codePoints[end(node)] ?? 0];
   }
+}
+
+/** A name in a pattern with defaults is reported once for each of them, and counts once here. */
+export function writesTo(variable: Variable | undefined): number {
+  return new Set(variable?.references.filter((use) => use.isWrite()).map((use) => use.identifier)).size;
 }
 
 export const start = (node: Node): number => node.range?.[0] ?? 0;

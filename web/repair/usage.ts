@@ -3,7 +3,7 @@
 import type { CallExpression, MemberExpression, Node, Property } from "estree";
 import { type Argument, describeArgument } from "./arguments";
 import { CONTEXT, Flow, isNode, ROOT, SdkPart } from "./flow";
-import { end, Script, type Span, spelledKey, start, stringOf } from "./script";
+import { end, Script, type Span, spelledKey, start, stringOf, writesTo } from "./script";
 
 interface Place {
   span: Span;
@@ -41,7 +41,13 @@ export interface Usage {
   calls: Call[];
   /** The strings in the script, and the property names that it reads from anything but the SDK. */
   words: string[];
+  /** The methods that it calls on values which could not be traced, and so may be the SDK. */
+  untraced: string[];
 }
+
+const BUILT_IN = [Array, String, Number, Object, Map, Set, Date, RegExp, Promise].map(
+  (each) => each.prototype,
+);
 
 export function findUsage(source: string): Usage {
   const flow = new Flow(new Script(source));
@@ -70,7 +76,19 @@ export function findUsage(source: string): Usage {
     indirect: indirect || mayCallOwnCode(node, flow),
     arguments: node.arguments.map((each) => describeArgument(each, flow)),
   }));
-  return { accesses, calls, words: [...new Set(flow.script.nodes.flatMap((node) => wordsIn(node, flow)))] };
+  const collect = (find: (node: Node, flow: Flow) => string[]) => [
+    ...new Set(flow.script.nodes.flatMap((node) => find(node, flow))),
+  ];
+  return { accesses, calls, words: collect(wordsIn), untraced: collect(untracedIn) };
+}
+
+function untracedIn(node: Node, flow: Flow): string[] {
+  if (node.type !== "CallExpression" || node.callee.type !== "MemberExpression") return [];
+  const { object, property, computed } = node.callee;
+  const name = spelledKey(property, computed);
+  const isGlobal = object.type === "Identifier" && !flow.script.variable(object);
+  if (!name || isGlobal || flow.held(object).length || flow.calls.has(object as CallExpression)) return [];
+  return BUILT_IN.some((each) => name in each) ? [] : [name];
 }
 
 function describeMember(node: MemberExpression, script: Script) {
@@ -80,10 +98,12 @@ function describeMember(node: MemberExpression, script: Script) {
 }
 
 function describePattern(node: Property, flow: Flow) {
-  const references = flow.script.variable(node.value)?.references ?? [];
+  const variable = flow.script.variable(
+    node.value.type === "AssignmentPattern" ? node.value.left : node.value,
+  );
   const uses =
-    references.filter((use) => use.isWrite()).length === 1
-      ? references.filter((use) => use.isRead()).map((use) => placeOf(use.identifier as Node, flow))
+    writesTo(variable) === 1
+      ? variable?.references.filter((use) => use.isRead()).map((use) => placeOf(use.identifier as Node, flow))
       : undefined;
   return { form: "pattern", key: flow.script.span(node.key), shorthand: node.shorthand, uses } as const;
 }
@@ -112,7 +132,7 @@ function rootAt(node: Node, flow: Flow): string | undefined {
   for (const [name, variable] of visible) {
     const [held, ...others] = flow.held(variable);
     const declared = variable.defs[0];
-    const assignedOnce = variable.references.filter((use) => use.isWrite()).length <= 1;
+    const assignedOnce = writesTo(variable) <= 1;
     const ready =
       declared?.type === "Parameter" ||
       (declared?.type === "Variable" && declared.node.init && end(declared.node) <= start(node));

@@ -30,7 +30,7 @@ def calling(method, arguments=1):
     access = {**place, "paths": [method], "form": "dot", "key": (0, 0), "parents": [], "mixed": False}
     given = [{"span": (0, 0), "kind": "plain"}] * arguments
     call = {"span": (0, 0), "accesses": [0], "indirect": False, "arguments": given}
-    return Usage(accesses=[{**access, "escapes": False}], calls=[call], words=[])
+    return Usage(accesses=[{**access, "escapes": False}], calls=[call], words=[], untraced=[])
 
 
 def reading(text, method, arguments=1, rewritten=False):

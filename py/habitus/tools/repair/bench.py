@@ -94,10 +94,12 @@ class Bench:
             [on_variant(trial) for trial, _ in self.references if trial.fixture in self.upgrade.steady]
         )
 
-    def rewritten(self, chosen: Choice) -> dict[str, str]:
+    def rewritten(self, chosen: Choice, *, sparing: bool) -> dict[str, str]:
         """Raises UneditableError."""
         return {
-            path: rewrite(source, self.usages[path], self._unguarded(chosen, path), self.upgrade.drift.new)
+            path: rewrite(
+                source, self.usages[path], self._unguarded(chosen, path), self.upgrade.drift.new, sparing
+            )
             for path, source in self.sources.items()
         }
 

@@ -1,7 +1,8 @@
 """Finds the first thing that a run on the new SDK does differently from its reference on the old one."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from habitus.ports.sandbox import SdkCall, TestResult
@@ -11,6 +12,8 @@ from habitus.tools.repair.layouts import UNDEFINED
 from habitus.tools.repair.outcome import Category, Concern
 from habitus.tools.repair.trials import Trial, finished
 from habitus.tools.repair.values import Difference, first_difference, is_number
+
+_MAX_SHIFT = 200
 
 
 def only_reads(method: Method | None) -> bool:
@@ -29,7 +32,7 @@ class Judge:
     def divergence(self, trial: Trial, old: TestResult, new: TestResult) -> Concern | None:
         if new.failure == "no-fixture" or trial.fixture in self.changed_fixtures:
             return self._on_changed_fixture(trial, old, new)
-        for before, after in zip(old.calls, new.calls, strict=False):
+        for before, after in self._aligned(old.calls, new.calls):
             if concern := self._between(trial, before, after, new):
                 return concern
         if trial.kind in ("probe", "guess"):
@@ -50,6 +53,17 @@ class Judge:
         args = replacement.layout.apply(before.args) if replacement and not chained else before.args
         # Records that the SDK handed out come back as arguments, with whatever it has changed in them.
         return not first_difference(_trimmed(args), _trimmed(after.args), lambda each: len(each.path) < 2)
+
+    def _aligned(self, old: list[SdkCall], new: list[SdkCall]) -> Iterator[tuple[SdkCall, SdkCall]]:
+        """In order, but reads may change places, as they do when they are arguments that were swapped."""
+        waiting = list(new)
+        for index, before in enumerate(old[: len(new)]):
+            reads = takewhile(self._reads, old[index : index + min(len(waiting), _MAX_SHIFT)])
+            found = (at for at, _ in enumerate(reads) if self.same_call(before, waiting[at]))
+            yield before, waiting.pop(next(found, 0))
+
+    def _reads(self, call: SdkCall) -> bool:
+        return call.method in self.methods and only_reads(self.methods[call.method])
 
     def _between(self, trial: Trial, before: SdkCall, after: SdkCall, new: TestResult) -> Concern | None:
         method = before.method.partition("()")[0]

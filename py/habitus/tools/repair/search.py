@@ -77,11 +77,13 @@ async def _try(bench: Bench, chosen: Choice) -> Attempt:
     wanted = [need for each in chosen.values() for need in lacking(bench.upgrade.drift, each, granted)]
     grants = [*granted, *dict.fromkeys(wanted)]
     try:
-        sources = bench.rewritten(chosen)
+        sources, thorough = bench.rewritten(chosen, sparing=True), bench.rewritten(chosen, sparing=False)
     except UneditableError as error:
         reason = f"{error} is reached in a way that cannot be edited safely."
         return Attempt(chosen, grants, divergence=Concern("api-shape-changed", reason, final=False))
     runs = await bench.run(sources, grants)
+    if sources != thorough and bench.divergence(chosen, runs):
+        sources, runs = thorough, await bench.run(thorough, grants)
     attempt = Attempt(chosen, grants, sources, runs, bench.divergence(chosen, runs))
     return attempt if attempt.divergence else replace(attempt, effects=await bench.effects(chosen))
 
@@ -140,6 +142,7 @@ def _unproven(bench: Bench, attempt: Attempt) -> Iterator[Concern]:
     """Passing says little of a call that never ran, or of a guess that returns nothing."""
     if reader := attempt.effects.contradiction:
         yield Concern("meaning-changed", f"The same calls now have another effect, as {reader} shows.")
+    yield from _untraced(bench)
     for each in attempt.chosen.values():
         results = bench.results_of(each.new, attempt.runs)
         notes = notes_on(bench.upgrade.drift, each, bench.own_usages)
@@ -157,3 +160,15 @@ def _unproven(bench: Bench, attempt: Attempt) -> Iterator[Concern]:
             yield Concern(
                 "api-shape-changed", f"{each.new} has a new parameter, and no test calls it.", each.old
             )
+
+
+def _untraced(bench: Bench) -> Iterator[Concern]:
+    """A call that has the name of a changed method, and may reach it in a way that the analysis misses."""
+    drift = bench.upgrade.drift
+    on_results = {leaf(call.method) for call in bench.calls("test", "extra") if "()" in call.method}
+    names = {name for usage in bench.own_usages for name in usage.untraced} - on_results
+    noted = {path for note in drift.notes.changes if note.emphatic for path in note.methods}
+    for path, method in drift.old.items():
+        if leaf(path) in names and (drift.new.get(path) != method or path in noted):
+            reason = f"{path} has changed, and a call of “{leaf(path)}” may reach it in a way that is hidden."
+            yield Concern("api-shape-changed", reason, path, final=False)

@@ -71,6 +71,8 @@ class Usage(Value):
     calls: list[Call]
     words: list[str]
     """Its strings, and the property names that it reads from anything but the SDK."""
+    untraced: list[str]
+    """The methods that it calls on values which could not be traced, and so may be the SDK."""
 
     def resolved(self, known: Collection[str], called: Collection[str]) -> "Usage":
         """Replaces each star by the methods that the script names or was seen to call, or else by all."""

@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 
 from habitus.tools.repair.edits.splice import Piece, Splice
-from habitus.tools.repair.layouts import Layout, Slot
+from habitus.tools.repair.layouts import Layout, Slot, slots
 from habitus.tools.repair.usage import Argument, Call
 
 _NAME = re.compile(r"[A-Za-z_$][\w$]*")
@@ -41,6 +41,10 @@ def can_rearrange(splice: Splice, call: Call, layout: Layout) -> bool:
         for index, one in enumerate(values)
         for other in values[index + 1 :]
     )
+
+
+def stays(call: Call, layout: Layout) -> bool:
+    return all(layout.moves.get(slot) == slot for slot in slots(layout.old) if _value(call, slot))
 
 
 def rearrange(splice: Splice, call: Call, layout: Layout) -> None:

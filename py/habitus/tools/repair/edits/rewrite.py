@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from habitus.tools.repair.drift import Replacement
-from habitus.tools.repair.edits.arguments import Cell, adapter, can_rearrange, key, member, rearrange
+from habitus.tools.repair.edits.arguments import Cell, adapter, can_rearrange, key, member, rearrange, stays
 from habitus.tools.repair.edits.splice import Splice, UneditableError
 from habitus.tools.repair.names import leaf, namespace, within
 from habitus.tools.repair.usage import Access, Place, Usage
@@ -19,9 +19,14 @@ from habitus.tools.repair.usage import Access, Place, Usage
 _COMMA = re.compile(r"\s*,[ \t]*")
 
 
-def rewrite(source: str, usage: Usage, chosen: Mapping[str, Replacement], remaining: Collection[str]) -> str:
-    """`remaining` is the methods of the new SDK. Raises UneditableError."""
-    return _Rewriter(source, usage, chosen, remaining).run()
+def rewrite(
+    source: str, usage: Usage, chosen: Mapping[str, Replacement], remaining: Collection[str], sparing: bool
+) -> str:
+    """`remaining` is the methods of the new SDK. Raises UneditableError.
+
+    With `sparing`, a call whose name and arguments all stay in place is not given an empty options object.
+    """
+    return _Rewriter(source, usage, chosen, remaining).run(sparing)
 
 
 class _Rewriter:
@@ -34,14 +39,16 @@ class _Rewriter:
         self._remaining = remaining
         self._targets: dict[tuple[int, str], str] = {}
 
-    def run(self) -> str:
+    def run(self, sparing: bool) -> str:
         reshaped = {path: each.layout for path, each in self._chosen.items() if not each.layout.is_same}
         adapted = {path for path in self._chosen if self._needs_adapter(path)}
         for index, access in enumerate(self._usage.accesses):
             self._edit(index, access, adapted)
         for path in reshaped.keys() - adapted:
             for call in self._usage.calls_of(path):
-                rearrange(self._splice, call, reshaped[path])
+                spared = sparing and self._chosen[path].new == path and stays(call, reshaped[path])
+                if not spared:
+                    rearrange(self._splice, call, reshaped[path])
         return self._splice.result()
 
     def _needs_adapter(self, path: str) -> bool:
