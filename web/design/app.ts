@@ -22,7 +22,7 @@ class DesignApp extends HabitusElement {
   static override styles = [
     styles,
     css`
-      :host { display: grid; grid-template-columns: 18rem minmax(0, 1fr); }
+      :host { display: grid; grid-template-columns: 20rem minmax(0, 1fr); }
       nav { padding: 14px; border-right: 1px solid var(--border); }
       nav ul.stack { gap: 2px; max-height: 60dvh; overflow-y: auto; }
       nav li a { display: grid; padding: 6px 8px; border-radius: var(--radius); color: inherit; text-decoration: none; outline-offset: -2px; }
@@ -108,6 +108,10 @@ class DesignApp extends HabitusElement {
     this.#drive(run);
   }
 
+  #offerModel(): void {
+    this.renderRoot.querySelector("#model")?.setAttribute("open", "");
+  }
+
   #editTask({ detail: run }: CustomEvent<Run>): void {
     if (this.renderRoot.querySelector<TaskEditor>("design-editor")?.open(fromRun(run))) location.hash = "";
   }
@@ -140,12 +144,16 @@ class DesignApp extends HabitusElement {
         </div>
         ${this.#runs.length ? html`<ul class="stack">${this.#runs.map((each) => this.#renderEntry(each, each === run))}</ul>` : nothing}
         ${this.loaded && !this.#runs.length ? html`<p class="empty">No runs yet. They are kept on this device.</p>` : nothing}
-        <details @toggle=${() => import("../components/model")}>
+        <details id="model" @toggle=${() => import("../components/model")}>
           <summary>Model</summary>
           <habitus-model .habitus=${this.habitus}></habitus-model>
         </details>
+        <details @toggle=${() => import("../components/edits")}>
+          <summary>Learning from edits</summary>
+          <habitus-edits .habitus=${this.habitus}></habitus-edits>
+        </details>
       </nav>
-      <div id="content" class="stack" tabindex="-1" @created=${this.#begin}>
+      <div id="content" class="stack" tabindex="-1" @created=${this.#begin} @model-wanted=${this.#offerModel}>
         ${error ? html`<p role="alert" class="bad">${error}</p>` : nothing}
         <design-editor .habitus=${this.habitus} .blocked=${blocked} ?hidden=${!!runId}></design-editor>
         ${

@@ -99,7 +99,7 @@ class CandidateView extends HabitusElement {
           <button type="button" ?disabled=${!!this.blocked} @click=${() => this.#begin((design) => design.continueFrom(candidate.id, this.#budget))}>Continue from this candidate</button>
           <span class="muted">${this.blocked}</span>
         </div>
-        <p class="muted small">Each starts a new run. Habitus learns hints from edits that you repeat; review them under Edits in the workbench.</p>
+        <p class="muted small">An edit or a continuation is a new run. If you turn on “Learning from edits”, corrections that you repeat become hints for the model.</p>
       </form>
       ${this.renderStatus()}
     </section>`;

@@ -172,6 +172,7 @@ export class TaskEditor extends HabitusElement {
     const option = (value: Run["proposer"], label: string) => html`<label class="row">
       <input type="radio" name="proposer" .checked=${this.proposer === value} @change=${() => {
         this.proposer = value;
+        if (value === "model") this.announce("model-wanted");
       }}>${label}</label>`;
     const price = (name: string, label: string, value: number) =>
       html`<label>${label} <input type="number" name=${name} min="0" step="any" required value=${value}></label>`;

@@ -67,7 +67,9 @@ function control(schema: Schema, value: unknown, path: string[], id: string) {
     return html`<input type="number" id=${id} name=${name} aria-describedby=${about} required value=${value}
       step="any" min=${ifDefined(schema.minimum)} max=${ifDefined(schema.maximum)}>`;
   }
-  // Free text is not a variable, so it keeps its baseline value.
+  if (typeof value === "string") {
+    return html`<input id=${id} name=${name} aria-describedby=${about} spellcheck="false" value=${value}>`;
+  }
   return html`<input id=${id} aria-describedby=${about} readonly value=${shown(value)}>`;
 }
 
@@ -111,8 +113,13 @@ export function readParameters(form: HTMLFormElement, values: Values): Values {
     const path: string[] = JSON.parse(field.name);
     const key = path.pop() as string;
     const holder = path.reduce((at, part) => at[part] as Values, edited);
-    if (field.type === "checkbox") holder[key] = field.checked;
-    else holder[key] = field.type === "number" ? field.valueAsNumber : JSON.parse(field.value);
+    holder[key] = heldBy(field);
   }
   return edited;
+}
+
+function heldBy(field: HTMLInputElement): unknown {
+  if (field.type === "checkbox") return field.checked;
+  if (field.type === "number") return field.valueAsNumber;
+  return field.type === "text" ? field.value.trim() : JSON.parse(field.value);
 }
