@@ -12,15 +12,15 @@ from types import SimpleNamespace
 
 import pytest
 import pytest_asyncio
+from playwright.async_api import Error
 
-from habitus.adapters.chromium import chromium
+from habitus.adapters.design_host import design_host
 from habitus.adapters.server import built_site
 from habitus.design import cad
+from habitus.design.custom import CustomEvaluator
 from habitus.design.templates import gauges, ribs, template
 from habitus.design.templates.custom import build_solid, measure_solid
 from habitus.ports.evaluator import CandidateError
-
-pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 SLOTTED = {"base_mm": 3, "wall_mm": 3.5, "window_mm": 40, "window_style": 1, "base_slots": 1, "gusset_mm": 0}
 PLATE = """function build(p, { makeBox, makeCylinder }) {
@@ -65,15 +65,15 @@ class Recorder(SimpleHTTPRequestHandler):
             super().handle()
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def host():
+@pytest_asyncio.fixture(scope="module")
+async def host(browser):
     """The page is a folder listing, which has no policy: the frames must hold by their own."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Recorder, directory=built_site())) as server:
         server.seen = set()
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/"
-        async with chromium() as browser:
-            page = await browser.new_page()
+        async with await browser.new_context() as profile:
+            page = await profile.new_page()
             await page.goto(url + "habitus/design/")
 
             async def call(name, payload=None):
@@ -183,6 +183,22 @@ async def test_what_is_not_one_solid_fails_with_its_cause(host):
         await template("sensor", host).evaluate(SLOTTED, (await cad.build(host, pair, {}, trusted=True)).step)
 
 
+@pytest.mark.parametrize(
+    ("name", "changes", "published"),
+    [
+        ("sensor", {}, 83.535360),
+        ("sensor", {**SLOTTED, "base_mm": 2.5, "wall_mm": 3.34401, "window_mm": 46.495}, 30.332221),
+        ("gripper", {}, 523.57),
+    ],
+)
+async def test_the_published_masses_are_measured_from_step(host, name, changes, published):
+    evaluator = template(name, host)
+    parameters = evaluator.problem.baseline | changes
+    found = await evaluator.evaluate(parameters, (await evaluator.build(parameters)).step)
+    assert found.metrics["mass_g"] == pytest.approx(published, rel=1e-4)
+    assert found.violations == ()
+
+
 async def test_the_sensor_matches_its_closed_form_and_gives_the_same_bytes_again(host):
     sensor = template("sensor", host)
     first = await sensor.build(SLOTTED)
@@ -234,3 +250,66 @@ async def test_the_aircraft_is_measured_as_it_was_drawn(host):
     assert {name: found.metrics[name] for name in expected} == pytest.approx(expected, rel=1e-4)
     assert found.metrics.keys() == aircraft.problem.metrics.keys()
     assert 0.05 <= found.metrics["static_margin"] <= 0.2
+
+
+async def run_python(host, files, parameters, **options):
+    job = {"files": files, "parameters": parameters, "geometry": None, **options}
+    return await host.call("design.runEvaluator", job)
+
+
+async def test_evaluate_py_is_sealed_too_and_its_failures_are_the_candidate_s(host):
+    source = "import helper\n\ndef evaluate(parameters, geometry):\n    return eval(parameters['do'])\n"
+    files = {
+        "evaluate.py": source,
+        "helper.py": "from statistics import mean\nfrom pyodide.code import run_js",
+    }
+
+    async def doing(expression, **options):
+        return await run_python(host, files, {"do": expression}, **options)
+
+    numbers = "{'mean': helper.mean([1, 2]), 'text': 'x', 'nan': float('nan')}"
+    assert (await doing(numbers))["metrics"] == {"mean": 1.5}
+    assert (await doing("1 / 0"))["failure"] == "ZeroDivisionError: division by zero (evaluate.py, line 4)"
+    assert "not a dictionary" in (await doing("5"))["failure"]
+    assert "SystemExit" in (await doing("__import__('sys').exit()"))["failure"]
+
+    escape = f"{ESCAPES}; escape('{host.url}python/').then((stores) => globalThis.opened = stores.length)"
+    await doing(f"helper.run_js({escape!r}) and {{}}")
+    while not (found := (await doing("{'opened': helper.run_js('globalThis.opened')}"))["metrics"]):
+        pass
+    assert found == {"opened": 0}
+    assert not [path for path in host.seen if path.startswith("/python/")]
+
+    assert "time limit of 1 s" in (await doing("all(iter(lambda: 1, 0))", seconds=1))["failure"]
+
+
+@pytest.mark.extended
+async def test_python_starts_afresh_for_another_task_and_after_a_crash(host):
+    marking = "import sys\ndef evaluate(p, g):\n    sys.calls = getattr(sys, 'calls', 0) + 1\n"
+    files = {"evaluate.py": marking + "    return __import__('os')._exit(1) if p else {'calls': sys.calls}"}
+    assert [(await run_python(host, files, {}))["metrics"]["calls"] for _ in range(2)] == [1, 2]
+    assert "Python itself stopped" in (await run_python(host, files, {"crash": True}))["failure"]
+    assert (await run_python(host, files, {}))["metrics"] == {"calls": 1}
+    assert (await run_python(host, files | {"other.py": ""}, {}))["metrics"] == {"calls": 1}
+    with pytest.raises(Error, match=r"could not be loaded: ModuleNotFoundError.*numpy"):
+        await run_python(host, {"evaluate.py": "import numpy"}, {})
+
+
+async def test_the_example_bracket_is_measured_as_its_closed_form(host):
+    folder = resources.files("habitus.design") / "examples" / "bracket"
+    files = {name: (folder / name).read_text("utf-8") for name in ("task.json", "build.js", "evaluate.py")}
+    async with design_host() as local:  # Ordinary Python runs evaluate.py, which saves a boot.
+        both = SimpleNamespace(
+            call=lambda name, job: (host if name.startswith("cad.") else local).call(name, job)
+        )
+        bracket = CustomEvaluator(files, both)
+        parameters = {"width_mm": 20, "height_mm": 30, "wall_mm": 2}
+        found = await bracket.evaluate(parameters, (await bracket.build(parameters)).step)
+    inertia = 2 * 26**3 / 12 + 2 * (20 * 2**3 / 12 + 20 * 2 * 14**2)
+    assert found.metrics == pytest.approx(
+        {
+            "mass_g": (2 * 26 + 2 * 20 * 2) * 150 * 0.0027,
+            "stress_mpa": 200 * 150 * 15 / inertia,
+            "deflection_mm": 200 * 150**3 / (3 * 69_000 * inertia),
+        }
+    )
