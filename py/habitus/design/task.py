@@ -55,7 +55,7 @@ class Limit(Constraint, _Section):
 class Budget(_Section):
     iterations: Whole = Field(ge=1, le=MAX_ITERATIONS)
     """Evaluations in all, the baseline's included."""
-    budget_usd: Number = Field(default=10, ge=0)
+    budget_usd: Number = Field(default=10.0, ge=0)
     seed: Whole = Field(default=0, gt=-(2**53), lt=2**53)
     mode: Literal["live", "replay"] = "live"
     """In replay mode no model is asked, so the seed decides the run."""
