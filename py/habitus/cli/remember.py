@@ -1,7 +1,67 @@
 """`habitus remember`."""
 
-from habitus.cli.console import Commands
+import argparse
+from pathlib import Path
+
+from habitus.cli.console import Commands, complain, read_file, say, say_json
+from habitus.errors import InputError
+from habitus.ifclite.terms import TERMS
+from habitus.memory import overlay as overlays
+from habitus.memory.extraction.extractor import Extractor
+from habitus.memory.proposal import Proposal
+from habitus.memory.transcript import read_transcript
+from habitus.textfile import read_text
+
+_SIGNS = {"add": "+", "amend": "~", "remove": "-"}
 
 
 def register(commands: Commands) -> None:
-    pass
+    parser = commands.add_parser("remember", help="find the lasting preferences in chat transcripts")
+    parser.add_argument("transcripts", nargs="+", type=Path, metavar="TRANSCRIPT")
+    parser.add_argument("--overlay", type=Path, metavar="FILE", help="what is known so far; never written")
+    parser.add_argument("--terms", type=Path, metavar="FILE", help="more terms to keep, one on each line")
+    parser.add_argument("--blocklist", type=Path, metavar="FILE", help="phrases to drop, one on each line")
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each transcript")
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    overlay = read_file(arguments.overlay, _text) if arguments.overlay else ""
+    if not overlays.fits(overlay):
+        raise InputError(
+            f"{arguments.overlay}: it is over the overlay's cap of {overlays.MAX_TOKENS:,} tokens; "
+            "consolidate or shorten it"
+        )
+    extractor = Extractor((*TERMS, *_lines(arguments.terms)), _lines(arguments.blocklist))
+    for path in arguments.transcripts:
+        proposals = extractor.extract(read_file(path, read_transcript), overlay)
+        result, left_out = overlays.apply_all(overlay, proposals)
+        if left_out:
+            complain(
+                f"{path}: the overlay is at its cap of {overlays.MAX_TOKENS:,} tokens, and has no room for "
+                f"{len(left_out)} of the proposals; consolidate or shorten it"
+            )
+        if arguments.json:
+            listed = [proposal.model_dump(mode="json", exclude_none=True) for proposal in proposals]
+            say_json({"proposals": listed, "overlay": result, "full": bool(left_out)})
+        else:
+            _show(path, proposals)
+
+
+def _text(data: bytes) -> str:
+    text = read_text(data)
+    if "\0" in text:
+        raise InputError("it is not text")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _lines(path: Path | None) -> list[str]:
+    return [line.strip() for line in read_file(path, _text).splitlines() if line.strip()] if path else []
+
+
+def _show(path: Path, proposals: list[Proposal]) -> None:
+    say(f"{path}: {len(proposals) or 'no'} proposal{'' if len(proposals) == 1 else 's'}")
+    for proposal in proposals:
+        say(f"  {_SIGNS[proposal.op]} {proposal.text}")
+        if proposal.op == "amend":
+            say(f"    was: {proposal.replaces}")

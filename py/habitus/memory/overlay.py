@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from habitus.errors import HabitusError
@@ -92,6 +92,17 @@ def apply(overlay: str, proposal: Proposal) -> str:
     if end < line.end and text[-1:] not in ".!?":
         text += "."  # Or it would run into the next sentence.
     return check_cap(overlay[:start] + text + overlay[end:])
+
+
+def apply_all(overlay: str, proposals: Iterable[Proposal]) -> tuple[str, list[Proposal]]:
+    """The overlay with every change that fits, and those that do not. Removals make room first."""
+    left_out = []
+    for proposal in sorted(proposals, key=lambda proposal: proposal.op != "remove"):
+        try:
+            overlay = apply(overlay, proposal)
+        except OverlayFullError:
+            left_out.append(proposal)
+    return overlay, left_out
 
 
 def _marker_length(line: str) -> int:

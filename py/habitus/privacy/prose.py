@@ -1,23 +1,96 @@
-"""The policy for prose: what may stand in a prompt overlay."""
+"""The policy for prose: what may stand in a prompt overlay.
 
+It trusts only what it knows. Each word must be ordinary language, a quantity or one of the host's
+terms, and must not stand where a name would. A text passes whole or not at all.
+"""
+
+import re
+import unicodedata
 from collections.abc import Iterable
 
-from habitus.privacy import shapes
+from habitus.privacy import lexicon
+from habitus.privacy.common_terms import COMMON_TERMS
+from habitus.privacy.grammar import FUNCTION_WORDS
+from habitus.privacy.names import has_name
+from habitus.privacy.numbers import is_quantity, is_unit
+from habitus.privacy.secrets import find_secret
+from habitus.privacy.sentence import Sentence
+from habitus.privacy.terms import Terms
+from habitus.privacy.topics import find_topic
+from habitus.privacy.words import fold
+
+MAX_LENGTH = 2_000
+
+_HEX_COLOUR = re.compile(r"#(?=\d*[a-f]|0)[0-9a-f]{6}\b", re.IGNORECASE)
+_CLITIC = re.compile(r"'(?:s|d|ll|ve|re|m)$|n't$")
+_WORD = re.compile(r"[^\W_]+")
+# Formatting and private-use characters can hide text from the person who reviews it.
+_HIDDEN = ("Cf", "Co", "Cs", "Cn")
 
 
 class ProseFilter:
-    def __init__(self, terms: Iterable[str] = (), blocklist: Iterable[str] = ()) -> None:
-        self._terms = {term.casefold() for term in terms}
-        self._blocklist = [phrase.casefold() for phrase in blocklist]
+    def __init__(
+        self, terms: Iterable[str] = (), blocklist: Iterable[str] = (), words: Iterable[str] = ()
+    ) -> None:
+        """`words` are the ordinary words of a language that has no dictionary here."""
+        self._words = FUNCTION_WORDS | {fold(word) for word in words}
+        self.terms = Terms((*COMMON_TERMS, *terms))
+        phrases = (_WORD.findall(fold(phrase)) for phrase in blocklist)
+        blocked = "|".join(r"[\W_]*".join(words) for words in phrases if words)
+        self._blocked = re.compile(rf"(?<![^\W_])(?:{blocked})s?(?![^\W\d_])") if blocked else None
 
     def allows(self, text: str) -> bool:
-        words = [word.strip(".,;:!?") for word in text.split()]
-        return not (
-            any(phrase in text.casefold() for phrase in self._blocklist)
-            or any(shapes.is_file_name(word) for word in words)
-            or any(word.istitle() and word.casefold() not in self._terms for word in words[1:])
-            or shapes.has_global_id(text)
-            or shapes.has_address(text)
-            or shapes.has_long_number(text)
-            or shapes.has_key(text)
+        return self.objection(text) is None
+
+    def objection(self, text: str) -> str | None:
+        """The kind of thing for which the text is dropped, such as "name". It never quotes the text."""
+        if len(text) > MAX_LENGTH:
+            return "length"
+        text = " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").split())
+        if not text.isprintable() or any(unicodedata.category(char) in _HIDDEN for char in text):
+            return "hidden"
+        if self._blocked and self._blocked.search(fold(text)):
+            return "blocklist"
+        sentence = Sentence(_HEX_COLOUR.sub("red", text), self.terms)
+        if found := find_secret(sentence.without_terms()) or find_topic(sentence.plain, sentence.language):
+            return found
+        for index, word in enumerate(sentence.plain):
+            if index in sentence.term_places or not _WORD.search(word):
+                continue
+            if any(map(str.isdigit, word)):
+                if not is_quantity(sentence, index):
+                    return "id"
+            elif not self._is_language(sentence.words[index].text, sentence.language):
+                return "unknown"
+        return "name" if has_name(sentence) else None
+
+    def _is_language(self, word: str, language: str) -> bool:
+        parts = re.split(r"[-/]", word)
+        known = [self._is_term(part) for part in parts]
+        if word.count("/") > 1 and not all(known):
+            return False  # It may be a path.
+        typos = sum(
+            not self._is_word(part, language)
+            for part, is_term in zip(parts, known, strict=True)
+            if not is_term
         )
+        # A word with a capital is not given the benefit of the doubt.
+        return not typos or (word.isalpha() and word[1:].islower() and self._is_typo(word, language))
+
+    def _is_term(self, part: str) -> bool:
+        plain = fold(part)
+        return is_unit(plain) or self.terms.is_field_word(plain) or self.terms.is_proper(part)
+
+    def _is_word(self, part: str, language: str) -> bool:
+        lower = part.lower()
+        stem = _CLITIC.sub("", lower)
+        return (
+            fold(lower) in self._words
+            or fold(lower) in lexicon.word_set("modern_words")
+            or (stem != lower and self._is_term(stem))
+            or lexicon.is_ordinary(stem, language)
+        )
+
+    def _is_typo(self, word: str, language: str) -> bool:
+        meant = lexicon.correction(word.lower()) if language == "en" else None
+        return meant is not None and (word.islower() or meant in FUNCTION_WORDS)

@@ -1,10 +1,17 @@
 """Turns a transcript into proposals."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from habitus.memory import overlay as overlays
+from habitus.memory.extraction.changes import Changes, all_implied
+from habitus.memory.extraction.judging import STATED
 from habitus.memory.extraction.language import Language
+from habitus.memory.extraction.languages import CODES
+from habitus.memory.extraction.meaning import Interpreter, overrules
+from habitus.memory.extraction.phrasebook import Library
+from habitus.memory.extraction.sentences import own_sentences
+from habitus.memory.extraction.statements import Statement, confirms, read_summary, read_turn
 from habitus.memory.proposal import Proposal
 from habitus.memory.transcript import Turn
 from habitus.privacy.prose import ProseFilter
@@ -14,7 +21,12 @@ class Extractor:
     def __init__(
         self, terms: Iterable[str] = (), blocklist: Iterable[str] = (), languages: Iterable[Language] = ()
     ) -> None:
-        self.filter = ProseFilter(terms, blocklist)
+        languages = list(languages)
+        words = (word.lower() for language in languages for word in language.words)
+        self._library = Library(languages)
+        added = (book.vocabulary for book in self._library.books if book.code not in CODES)
+        self.filter = ProseFilter(terms, blocklist, {*words, *(word for known in added for word in known)})
+        self._meaning = lru_cache(maxsize=2048)(Interpreter(self._library, self.filter.terms).meaning)
 
     def extract(self, turns: Sequence[Turn], overlay: str = "") -> list[Proposal]:
         *_, proposals = self.steps(turns, overlay)
@@ -22,26 +34,86 @@ class Extractor:
 
     def steps(self, turns: Sequence[Turn], overlay: str = "") -> Iterator[list[Proposal]]:
         """The proposals so far, after each turn, so that a caller can pause. The last is the result."""
-        found: list[Proposal] = []
-        yield found
+        changes = Changes(overlays.entries(overlay), self._meaning)
+        last: tuple[int, Statement] | None = None
+        reply: int | None = None
+        proposals: list[Proposal] = []
+        yield proposals
         for index, turn in enumerate(turns):
-            for sentence in re.split(r"(?<=[.!?])\s", turn.content[:4000]) if turn.role == "user" else ():
-                if re.search(r"(?i)\b(always|never|prefer|from now on)\b", sentence):
-                    found += self.place(sentence, overlay, [index], 0.8)
-            yield found
+            if turn.role == "assistant" and turn.content:
+                reply = index
+            elif turn.role == "user" and turn.content:
+                asked = turns[reply].content if reply is not None else ""
+                statements = read_turn(turn.content, self._library)
+                if reply is not None and confirms(turn.content, self._library):
+                    for statement in read_summary(asked, self._library):
+                        self._state(changes, statement, [reply, index])
+                        last = index, statement
+                for statement in statements:
+                    self._follow(changes, statement, index, last, asked)
+                    last = index, statement
+                last = last if last and last[0] == index else None
+                reply, proposals = None, changes.proposals()
+            yield proposals
 
     def place(self, text: str, overlay: str, source_turns: list[int], confidence: float) -> list[Proposal]:
         """What a preference from elsewhere changes: nothing if it is private or known already."""
-        if not self.filter.allows(text) or overlays.contains(overlay, text):
-            return []
-        return [Proposal(op="add", text=text, source_turns=source_turns, confidence=confidence)]
+        changes = Changes(overlays.entries(overlay), self._meaning)
+        if not overlays.contains(overlay, text):
+            self._state(changes, Statement("preference", text, text, confidence), source_turns)
+        return changes.proposals()
 
     def consolidate(self, overlay: str) -> list[Proposal]:
         """Removals of the entries that another repeats or that a later one overrules."""
-        entries = overlays.entries(overlay)
-        keys = [overlays.key(entry) for entry in entries]
+        entries = [(text, self._meaning(text)) for text in overlays.entries(overlay)]
+        kept: list[int] = []
+        for index, (text, meaning) in enumerate(entries):
+            earlier = [claim for other in kept for claim in entries[other][1].claims]
+            later = [claim for _, other in entries[index + 1 :] for claim in other.claims]
+            is_repeat = any(overlays.key(entries[other][0]) == overlays.key(text) for other in kept)
+            is_overruled = bool(meaning.clauses) and all(
+                any(overrules(new, old, False) for old in clause.claims for new in later)
+                for clause in meaning.clauses
+            )
+            if not (is_repeat or is_overruled or all_implied(meaning.claims, earlier)):
+                kept.append(index)
         return [
-            Proposal(op="remove", text=entry, replaces=entry)
-            for index, entry in enumerate(entries)
-            if keys[index] in keys[:index]
+            Proposal(op="remove", text=text, replaces=text)
+            for index, (text, _) in enumerate(entries)
+            if index not in kept
         ]
+
+    def _follow(
+        self,
+        changes: Changes,
+        statement: Statement,
+        index: int,
+        last: tuple[int, Statement] | None,
+        asked: str,
+    ) -> None:
+        """`last` is what the user said just before, in this turn or the one before it."""
+        turn, before = last or (index, Statement("remark"))
+        match statement.kind:
+            case "preference":
+                self._state(changes, statement, [index])
+            case "generaliser" if before.kind in ("request", "remark") and before.confidence:
+                self._state(changes, before._replace(confidence=STATED), sorted({turn, index}))
+            case "limit" if before.kind in ("preference", "generaliser"):
+                changes.undo()
+            case "retraction" if before.kind in ("preference", "generaliser"):
+                changes.retract([index])
+            case "retraction" if statement.text:
+                sentences = own_sentences(asked, self._library)
+                echoed = {text for said in sentences for text in changes.echoed_by(said.reading.source)}
+                if len(echoed) == 1:
+                    changes.forget(echoed.pop(), [index])
+            case "forgetting":
+                changes.forget(statement.text or None, [index])
+
+    def _state(self, changes: Changes, statement: Statement, turns: list[int]) -> None:
+        text = overlays.one_line(statement.text)
+        if text and self.filter.allows(statement.source) and self.filter.allows(text):
+            is_change = self._library.read(statement.source).has("changes")
+            changes.state(text, turns, statement.confidence, is_change)
+        else:
+            changes.pass_over()

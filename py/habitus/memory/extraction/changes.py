@@ -1,0 +1,139 @@
+"""Keeps the net change that a chat's statements make to the overlay."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from habitus.memory import overlay as overlays
+from habitus.memory.extraction.meaning import Claim, Meaning, implies, overrules
+from habitus.memory.proposal import Proposal
+
+
+@dataclass
+class _Entry:
+    saved: str | None
+    """As the overlay has it, if it does."""
+    text: str | None
+    """As it would be, or None if it would go."""
+    turns: list[int] = field(default_factory=list)
+    confidence: float = 1
+
+
+class Changes:
+    def __init__(self, saved: Sequence[str], meaning: Callable[[str], Meaning]) -> None:
+        self._entries = [_Entry(text, text) for text in saved]
+        self._meaning = meaning
+        self._undo: list[list[_Entry]] = []
+        self._last_said: str | None = None
+
+    def proposals(self) -> list[Proposal]:
+        return [
+            Proposal(
+                op="add" if entry.saved is None else "amend" if entry.text else "remove",
+                text=entry.text or entry.saved or "",
+                replaces=entry.saved,
+                source_turns=entry.turns,
+                confidence=entry.confidence,
+            )
+            for entry in self._entries
+            if entry.text != entry.saved
+        ]
+
+    def state(self, text: str, turns: list[int], confidence: float, is_change: bool = False) -> None:
+        self._undo = [[_Entry(**vars(entry)) for entry in self._entries]]
+        self._last_said = text
+        if self._is_known(text):
+            return
+        claims = self._meaning(text).claims
+        rivals = [
+            entry
+            for entry in self._entries
+            if entry.text and self._left_of(entry.text, claims, is_change) != entry.text
+        ]
+        for entry in rivals:
+            entry.text = self._left_of(entry.text or "", claims, is_change)
+            entry.turns, entry.confidence = turns, confidence
+        # The user may have come back to what the overlay says.
+        for entry in self._entries:
+            if entry.saved and not entry.text and self._says(entry.saved, text):
+                entry.text = entry.saved
+                return
+        if home := next((entry for entry in rivals if entry.saved or not entry.text), None):
+            home.text = f"{home.text.rstrip('.')}. {text[0].upper()}{text[1:]}" if home.text else text
+        else:
+            self._entries.append(_Entry(None, text, turns, confidence))
+
+    def pass_over(self) -> None:
+        """Notes a statement that was dropped, so that taking it back undoes no other."""
+        self._undo, self._last_said = [], None
+
+    def undo(self) -> bool:
+        """Takes back the last statement. Says whether that changed anything."""
+        before = self.proposals()
+        if self._undo:
+            self._entries = self._undo.pop()
+        return before != self.proposals()
+
+    def retract(self, turns: list[int]) -> None:
+        """As `undo`, and if the statement was in the overlay already, it goes from there."""
+        if not self.undo() and self._last_said:
+            self._remove(
+                [entry for entry in self._entries if entry.text and self._says(entry.text, self._last_said)],
+                turns,
+            )
+        self._last_said = None
+
+    def forget(self, subject: str | None, turns: list[int]) -> None:
+        """Removes the entries that say most about the subject, or all if there is none."""
+        live = [entry for entry in self._entries if entry.text]
+        if subject is not None:
+            wanted = self._meaning(subject).words - {"rul", "said", "about", "thing"}
+            shares = [len(wanted & self._meaning(entry.text or "").words) for entry in live]
+            enough = max([*shares, len(wanted) // 2 + 1])
+            live = [entry for entry, share in zip(live, shares, strict=True) if share >= enough]
+        self._remove(live, turns)
+
+    def echoed_by(self, text: str) -> list[str]:
+        """The entries that a text repeats."""
+        said = self._meaning(text).words
+        texts = (entry.text for entry in self._entries if entry.text)
+        return [text for text in texts if (words := self._meaning(text).words) and words <= said]
+
+    def _remove(self, entries: Sequence[_Entry], turns: list[int]) -> None:
+        for entry in entries:
+            entry.text, entry.turns, entry.confidence = None, turns, 0.9
+
+    def _is_known(self, text: str) -> bool:
+        texts = [entry.text for entry in self._entries if entry.text]
+        return any(overlays.key(known) == overlays.key(text) for known in texts) or self._covers(texts, text)
+
+    def _says(self, known: str, text: str) -> bool:
+        return overlays.key(known) == overlays.key(text) or self._covers([known], text)
+
+    def _covers(self, texts: Sequence[str], text: str) -> bool:
+        known = [claim for entry in texts for claim in self._meaning(entry).claims]
+        return all_implied(self._meaning(text).claims, known)
+
+    def _left_of(self, text: str, claims: Sequence[Claim], is_change: bool) -> str | None:
+        """An entry without the clauses that the claims overrule or say again."""
+        clauses = self._meaning(text).clauses
+        kept = [
+            clause.text
+            for clause in clauses
+            if not all_implied(clause.claims, claims)
+            and not any(overrules(new, old, is_change) for new in claims for old in clause.claims)
+        ]
+        return text if len(kept) == len(clauses) else ", ".join(kept) or None
+
+
+def all_implied(claims: Sequence[Claim], known: Sequence[Claim]) -> bool:
+    """ "CSV, not PDF" adds nothing to "CSV"."""
+    telling = [
+        claim
+        for claim in claims
+        if not (
+            claim.is_against
+            and claim.values
+            and any(not other.is_against and other.topic == claim.topic for other in claims)
+        )
+    ]
+    return bool(telling) and all(any(implies(old, claim) for old in known) for claim in telling)
