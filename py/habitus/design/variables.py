@@ -33,6 +33,14 @@ class Field(ABC):
             parameters = parameters[part]
         return parameters
 
+    def within(self, parameters: Any, value: Any, depth: int = 0) -> Any:
+        """The parameters with this field changed. The rest is shared with them, not copied."""
+        if depth == len(self.path):
+            return value
+        changed = parameters.copy()
+        changed[self.path[depth]] = self.within(parameters[self.path[depth]], value, depth + 1)
+        return changed
+
     @abstractmethod
     def check(self, value: Any) -> Any: ...
 
@@ -53,7 +61,7 @@ class Text(Field):
 
 class Variable(Field):
     growth = 0.0
-    """log(high / low) if the coordinate is logarithmic, else 0."""
+    """About log(high / low) if the coordinate is logarithmic, else 0."""
     discrete = True
 
     @abstractmethod
@@ -94,20 +102,24 @@ class Choice(Variable):
 class Ordered(Variable):
     def __init__(self, path: Path, low: float, high: float, typical: float) -> None:
         self.path, self.low, self.high = path, low, high
-        # Sizes act by their ratios. A tiny lower bound far below the baseline only means "not zero".
-        if low > 0 and (high <= 2000 * low or typical < high / 50):
-            self.growth = math.log(high) - math.log(low)
+        # Sizes act by their ratios. A tiny lower bound far below the baseline only means "not zero",
+        # and the decades above it must not take up the coordinate.
+        self._shift = high / 100 if 0 < 2000 * low < high <= 50 * typical else 0
+        if low > 0:
+            self.growth = math.log(high + self._shift) - math.log(low + self._shift)
 
     def coordinate(self, value: Any) -> float:
         if self.growth:
-            return (math.log(max(value, self.low)) - math.log(self.low)) / self.growth
+            return (
+                math.log(max(value, self.low) + self._shift) - math.log(self.low + self._shift)
+            ) / self.growth
         return float(value - self.low) / (self.high - self.low)
 
     def _unrounded(self, coordinate: float) -> float:
         if not 1e-12 < coordinate < 1 - 1e-12:
             return self.low if coordinate < 0.5 else self.high
         if self.growth:
-            return math.exp(math.log(self.low) + self.growth * coordinate)
+            return math.exp(math.log(self.low + self._shift) + self.growth * coordinate) - self._shift
         return self.low + coordinate * (self.high - self.low)
 
 

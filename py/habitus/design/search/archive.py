@@ -62,6 +62,11 @@ class Archive:
         """Where a point lands after rounding and the problem's own rules."""
         return self.space.point(self.design(point))
 
+    def settle_one(self, design: Parameters, axis: int, to: float) -> float:
+        """Where one coordinate lands when it alone is moved. Far cheaper than settling a whole point."""
+        variable = self.space.variables[axis]
+        return variable.coordinate(variable.of(self._normalise(variable.within(design, variable.value(to)))))
+
     def find(self, point: Point) -> Trial | None:
         return self.trials.get(_key(point))
 

@@ -7,21 +7,24 @@ from collections.abc import Callable, Iterable
 from habitus.design.goal import Goal, Metrics
 from habitus.design.search.archive import Archive, Search, Trial, Wanted, moved
 from habitus.design.search.descent import Descent
-from habitus.design.search.tune import P
 from habitus.design.space import Point, Space
 from habitus.design.variables import Choice
 from habitus.ports.evaluator import Parameters
 
-_FINE = 1e-6
+_COARSE, _FINE = 1e-3, 1e-6
+_SHARE_FOR_FLIPS = 0.2
+_RADIUS = 0.2
+_SAMPLES = 3
 _FRUITLESS_ROUNDS = 30
 
 
 class Optimiser:
     """Ask it for a design, tell it the result, and repeat.
 
-    It is a trust-region method on local models of the objective and of each limit, after Powell's COBYLA
-    (1994). From each local optimum it tries the neighbouring integers and the other choices, refitting
-    the rest, and then starts again elsewhere. It never asks twice for one design.
+    It flips each choice alone, then descends by a trust-region method on local models of the objective
+    and of each limit, after Powell's COBYLA (1994). From each local optimum it tries the neighbouring
+    integers and the other choices, refitting the rest, and then starts again elsewhere. It never asks
+    twice for one design.
 
     What it asks depends only on its arguments and on what it has been told, so a run resumes exactly by
     asking and telling again. `earlier` holds results of other runs under the same evaluator: they guide
@@ -46,7 +49,8 @@ class Optimiser:
         }
         self._search: Search[None] | None = None
         self._wanted: Wanted | None = None
-        self._tried: dict[tuple[float, ...], int] = {}
+        self._tried: dict[tuple[float, ...], bool] = {}
+        """For each discrete move that was tried: whether with patience."""
         self._promise: dict[tuple[float, ...], float] = {}
 
     def ask(self) -> Wanted | None:
@@ -89,6 +93,8 @@ class Optimiser:
         archive = self._archive
         fruitless = rounds = 0
         settled: Trial | None = None
+        if len(archive.trials) == 1 and archive.measured():
+            yield from self._flip_choices(archive.best())
         while fruitless < _FRUITLESS_ROUNDS:
             before = archive.remaining
             best = archive.best()
@@ -102,26 +108,52 @@ class Optimiser:
             else:
                 yield from self._restart(best, rounds)
                 if archive.best() is best:
-                    yield from self._try_neighbours(best, patience=len(archive.ordered) + 3, most=3)
+                    yield from self._try_neighbours(best, patient=True, most=3)
             rounds += 1
             fruitless = fruitless + 1 if archive.remaining == before else 0
+
+    def _flip_choices(self, best: Trial) -> Search[Trial]:
+        """Tries each other option at one evaluation apiece, and keeps those that win as they are.
+
+        It comes first because a part that is switched off takes its sizes out of the search.
+        """
+        archive = self._archive
+        variables = archive.space.variables
+        reserve = archive.remaining * (1 - _SHARE_FOR_FLIPS)
+        flips = [
+            (axis, to) for axis in archive.choices for to in variables[axis].neighbours(best.point[axis])
+        ]
+        self._random.shuffle(flips)
+        while flips:
+            start, blocked = best, []
+            for axis, to in flips:
+                if archive.remaining <= reserve:
+                    return best
+                reason = f"Tries {variables[axis].name} = {variables[axis].value(to)} alone."
+                trial = yield from archive.measure(moved(best.point, axis, to), reason)
+                if trial.cost < best.cost and not trial.feasible:
+                    blocked.append((axis, to))
+                best = archive.best([best, trial])
+            # A saving that broke a limit may not do so after the other flips.
+            flips = blocked if best is not start else []
+        return best
 
     def _settle(self, start: Trial) -> Search[None]:
         """Descends roughly, improves the discrete variables, and only then spends on the last digits."""
         archive = self._archive
-        descent = Descent(archive, start, P.r0 * self._random.uniform(0.85, 1.15))
-        yield from descent.run(P.coarse)
+        descent = Descent(archive, start, _RADIUS * self._random.uniform(0.85, 1.15))
+        yield from descent.run(_COARSE)
         while True:
             best = archive.best()
-            yield from self._try_neighbours(best, patience=0)
+            yield from self._try_neighbours(best, patient=False)
             if archive.best() is best:
                 break
-            descent = Descent(archive, archive.best(), P.r0 / 2)
-            yield from descent.run(P.coarse)
+            descent = Descent(archive, archive.best(), _RADIUS / 2)
+            yield from descent.run(_COARSE)
         descent.radius = max(descent.radius, 0.01)
         yield from descent.run(_FINE)
 
-    def _try_neighbours(self, best: Trial, patience: int, most: int | None = None) -> Search[None]:
+    def _try_neighbours(self, best: Trial, patient: bool, most: int | None = None) -> Search[None]:
         """Makes one discrete move at a time and refits the rest, until one of them wins."""
         archive = self._archive
         variables = archive.space.variables
@@ -130,29 +162,25 @@ class Optimiser:
             for to in variable.neighbours(best.point[axis]):
                 point = archive.settle(moved(best.point, axis, to))
                 key = (axis, *(x for x, each in zip(point, variables, strict=True) if each.discrete))
-                if point[axis] != best.point[axis] and self._tried.get(key, -1) < patience:
+                if point[axis] != best.point[axis] and self._tried.get(key, -1) < patient:
                     moves.append((axis, point, key))
         self._random.shuffle(moves)
-        moves.sort(
-            key=lambda move: (
-                (not isinstance(variables[move[0]], Choice), self._promise.get(move[2], 0))
-                if not patience
-                else (0, self._promise.get(move[2], 0))
-            )
-        )
+        moves.sort(key=lambda move: self._promise.get(move[2], 0))
+        if not patient:
+            moves.sort(key=lambda move: move[0] not in archive.choices)
         for axis, point, key in moves[:most]:
-            self._tried[key] = patience
+            self._tried[key] = patient
             variable = variables[axis]
             reason = f"Tries {variable.name} = {variable.value(point[axis])}, and will refit the rest."
             start = yield from archive.measure(point, reason)
-            if not start.metrics and patience:
+            if not start.metrics and patient:
                 start = yield from archive.measure(
                     moved(self._scattered(point, 0), axis, point[axis]), reason
                 )
             self._promise[key] = start.cost
             if start.metrics:
-                descent = Descent(archive, start, P.r0, pinned=[axis])
-                yield from descent.run(P.coarse, best, patience)
+                descent = Descent(archive, start, _RADIUS, pinned=[axis])
+                yield from descent.run(_COARSE, best, patient)
                 self._promise[key] = descent.promise
             if archive.best() is not best:
                 return
@@ -160,12 +188,17 @@ class Optimiser:
     def _restart(self, best: Trial, round_: int) -> Search[None]:
         archive = self._archive
         starts = []
-        for _ in range(P.samples):
+        for _ in range(_SAMPLES):
             point = self._scattered(best.point, 10 if round_ % 2 else 2)
             starts.append((yield from archive.measure(point, "Looks elsewhere for a better local optimum.")))
         start = archive.best(starts)
         if start.metrics:
-            yield from Descent(archive, start, P.r0).run(P.coarse, best, len(archive.ordered) + 3)
+            start = yield from self._flip_choices(start)
+            while True:
+                end = yield from Descent(archive, start, _RADIUS).run(_COARSE, best, patient=True)
+                start = yield from self._flip_choices(end)
+                if start is end:
+                    break
 
     def _scattered(self, around: Point, boldness: int) -> Point:
         """A random point: near `around` at first, and anywhere from a boldness of 5."""

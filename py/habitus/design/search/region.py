@@ -5,13 +5,18 @@ from collections.abc import Collection
 from habitus.design.search.algebra import Matrix, Vector, norm, split
 from habitus.design.search.archive import Archive, Trial, moved
 from habitus.design.search.subproblem import Fence, Step, Subproblem
-from habitus.design.search.tune import P
 from habitus.design.space import Point
+
+_STRETCH = 2.5
+"""In radii: how far away a discrete variable's next value may be, and still be within reach."""
+_NEW_DIRECTION = 0.15
+"""In radii: how far a trial must lie from the span of the nearer ones to add to it."""
 
 
 class Region:
     def __init__(self, archive: Archive, centre: Trial, radius: float, pinned: Collection[int]) -> None:
         self._archive, self._centre, self._radius = archive, centre, radius
+        self._design = archive.space.parameters(centre.point)
         self.axes: list[int] = []
         self.low: Vector = []
         self.high: Vector = []
@@ -28,9 +33,11 @@ class Region:
         point = self._centre.point
         target = min(max(point[axis] + side * self._radius, 0), 1)
         for neighbour in self._archive.space.variables[axis].neighbours(point[axis]):
-            if self._radius < side * (neighbour - point[axis]) <= P.live * self._radius:
+            if self._radius < side * (neighbour - point[axis]) <= _STRETCH * self._radius:
                 target = neighbour
-        reach = side * (self._archive.settle(moved(point, axis, target))[axis] - point[axis])
+        if target == point[axis]:
+            return 0
+        reach = side * (self._archive.settle_one(self._design, axis, target) - point[axis])
         return side * max(reach, 0)
 
     def point(self, offset: Vector) -> Point:
@@ -82,7 +89,7 @@ class Region:
             axis = self.axes[at]
             ends = [end for end in (self.low[at], self.high[at]) if abs(end) > 0.3 * self._width(at)]
             ends.sort(key=lambda end: -end * downhill[at] if downhill else -round(abs(end), 9))
-            for end in (*(end * P.probe for end in ends), *(end / 2 for end in ends)):
+            for end in (*ends, *(end / 2 for end in ends)):
                 point = moved(self._centre.point, axis, self._centre.point[axis] + end)
                 if not self._archive.find(self._archive.settle(point)):
                     return axis, point
@@ -113,7 +120,7 @@ class Region:
         for offset in sorted(offsets, key=norm):
             rest = split(basis, offset)[1]
             length = norm(rest)
-            if length > P.pivot * max(1, norm(offset) / 2):
+            if length > _NEW_DIRECTION * max(1, norm(offset) / 2):
                 basis.append([value / length for value in rest])
                 if len(basis) == len(self.axes):
                     break

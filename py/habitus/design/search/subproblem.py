@@ -103,14 +103,15 @@ class Subproblem:
             weights = [1.0, *multipliers[: len(rows)]]
             if relaxed > 1e-8:
                 weights = [weight / max(price, 1) for weight in weights]
-            direction = [0.0] * len(offset)
-            for axis, value in zip(free, move, strict=True):
-                direction[axis] = value * self._radius
             penalty = 1.5 * price + 0.1
+            enough = values[0][0] + penalty * excess + 1e-12
             for length in (1, 0.4, 0.1, 0.02):
-                trial = plus(offset, length, direction)
+                trial = self._moved(offset, free, move, length)
                 new_values, new_excess = state(trial)
-                if new_values[0][0] + penalty * new_excess <= values[0][0] + penalty * excess + 1e-12:
+                if new_values[0][0] + penalty * new_excess > enough and new_excess > excess and length > 0.2:
+                    trial = self._corrected(trial, new_values[1:], margins, free, low, high)
+                    new_values, new_excess = state(trial)
+                if new_values[0][0] + penalty * new_excess <= enough:
                     break
             else:
                 if _ > 0:
@@ -120,6 +121,29 @@ class Subproblem:
             if norm(move) < 1e-3 * norm(offset) / self._radius + 1e-9:
                 break
         return Step(offset, values[0][0], max([0.0, *(value for value, _ in values[1:])]), price)
+
+    def _moved(self, offset: Vector, free: list[int], move: Vector, length: float = 1) -> Vector:
+        moved = list(offset)
+        for axis, value in zip(free, move, strict=False):
+            moved[axis] += length * value * self._radius
+        return moved
+
+    def _corrected(
+        self,
+        offset: Vector,
+        limits: list[tuple[float, Vector]],
+        margins: Vector,
+        free: list[int],
+        low: Vector,
+        high: Vector,
+    ) -> Vector:
+        """The nearest point back within the limits. A straight step leaves a curved limit, however good."""
+        rows = [[*(slope[axis] * self._radius for axis in free), -1.0] for _, slope in limits]
+        room = [-value - spare for (value, _), spare in zip(limits, margins, strict=True)]
+        walls, distances = self._walls(offset, free, low, high, None)
+        unit = [[0.0] * at + [1.0] for at in range(len(free) + 1)]
+        found = minimise(unit, [0.0] * len(free) + [_INFEASIBILITY_PRICE], rows + walls, room + distances)
+        return self._moved(offset, free, found[0]) if found else offset
 
     def _walls(
         self, offset: Vector, free: list[int], low: Vector, high: Vector, fence: Fence | None

@@ -12,10 +12,11 @@ from functools import cached_property
 
 from habitus.design.search.algebra import Matrix, Vector, backward, cholesky, dot, forward
 from habitus.design.search.archive import CHOICE_DISTANCE, Archive, Trial
-from habitus.design.search.tune import P
 from habitus.design.search.warps import Warp, warps_for
 
 _MOST_TRIALS = 60
+_SECOND, _THIRD = 0.5, 0.3
+"""The prior variance of the terms of these orders, where a slope's is 1. A pure square has 1 more."""
 
 
 class Basis:
@@ -31,11 +32,11 @@ class Basis:
         for index, (row, square) in enumerate(zip(self._rows, squares, strict=True)):
             products = [dot(row, other) for other in self._rows[: index + 1]]
             line = [
-                s * (1 + s * (P.a2 + s * P.a3)) + P.ad * dot(square, other)
+                s * (1 + s * (_SECOND + s * _THIRD)) + dot(square, other)
                 for s, other in zip(products, squares, strict=False)
             ]
             reach = products[-1]
-            line[-1] += line[-1] * 1e-11 + roughness * reach + P.n3 * reach**3 + P.n4 * reach**4 + 1e-30
+            line[-1] += line[-1] * 1e-11 + roughness * reach + 0.02 * reach**3 + 0.05 * reach**4 + 1e-30
             covariance.append(line)
         self.lower = cholesky(covariance) or []
 
@@ -58,8 +59,8 @@ class Basis:
         for i, column in enumerate(columns):
             weighted = [2 * w * x / self._length**2 for w, x in zip(weights, column, strict=False)]
             for j in range(i):
-                hessian[i][j] = hessian[j][i] = P.a2 * dot(weighted, columns[j])
-            hessian[i][i] = (P.a2 + P.ad) * dot(weighted, column)
+                hessian[i][j] = hessian[j][i] = _SECOND * dot(weighted, columns[j])
+            hessian[i][i] = (_SECOND + 1) * dot(weighted, column)
         return gradient, hessian
 
 
@@ -117,12 +118,11 @@ def fit(archive: Archive, centre: Trial, axes: Sequence[int], radius: float) -> 
     growths = [min(archive.space.variables[axis].growth, 10) for axis in (*axes, *others)]
     growths += [0.0] * len(options)
     flat = [0.0] * len(growths)
-    bases = [Basis(offsets, flat, P.length, 0)]
+    bases = [Basis(offsets, flat, 1, 0)]
     if any(growths):
-        bases.append(Basis(offsets, growths, P.length, 0))
-    if P.rough:
-        bases.append(Basis(offsets, flat, P.rl * radius, P.rough))
-    bases = [basis for basis in bases if basis.lower] or [Basis(offsets, flat, P.length, 1e-3)]
+        bases.append(Basis(offsets, growths, 1, 0))
+    bases.append(Basis(offsets, flat, 3 * radius, 0.01))  # For a metric with kinks or noise.
+    bases = [basis for basis in bases if basis.lower] or [Basis(offsets, flat, 1, 1e-3)]
     return {
         name: _best_model(archive, name, centre, trials, bases, len(axes)) for name in archive.goal.metrics
     }
@@ -131,7 +131,7 @@ def fit(archive: Archive, centre: Trial, axes: Sequence[int], radius: float) -> 
 def _nearest(archive: Archive, centre: Trial) -> list[Trial]:
     """Oldest first."""
     size = len(archive.space.variables)
-    count = min((size + 1) * (size + 2) // 2 + P.extra, P.per * size + P.extra, _MOST_TRIALS)
+    count = min((size + 1) * (size + 2) // 2 + 4, 4 * size + 4, _MOST_TRIALS)
     trials = [trial for trial in archive.measured() if trial.point != centre.point]
     distances = [archive.distance(trial.point, centre.point) for trial in trials]
     kept = sorted(range(len(trials)), key=distances.__getitem__)[:count]
