@@ -148,3 +148,21 @@ async def test_a_plan_that_cannot_be_a_tool_says_why(app, steps, cause):
     app.answers["tools.abilities"] = {"performs": False}
     with pytest.raises(InputError, match=cause):
         await app.tools().author(plan(*steps))
+
+
+async def test_a_value_that_was_sometimes_absent_can_be_left_out(app):
+    tools = app.tools()
+    review = await tools.author(plan(step("query.run", type="IfcWall", filter=["IsExternal=true"])))
+    assert [test.calls for test in review.tests] == [
+        ['perform("query.run", {"type": "IfcWall", "filter": "IsExternal=true"})'],
+        ['perform("query.run", {"type": "IfcWall", "filter": undefined})'],
+    ]
+
+
+async def test_the_sdks_own_calls_replace_the_vocabularys(app):
+    sdk = notes_sdk("tag")
+    sdk["description"]["methods"]["notes.label"] = {"params": ["name"], "capability": "notes.write"}
+    calls = {"note.tag": {"method": "notes.label", "args": {"name": "{tag}"}}}
+    app.answers["tools.abilities"] = sdk | {"calls": calls}
+    review = await app.tools(NOTES).author(plan(step("note.tag", tag="urgent")))
+    assert review.tests[0].calls == ['notes.label("urgent")']

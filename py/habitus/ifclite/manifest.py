@@ -63,6 +63,10 @@ class Entry(_Part):
     triggers: dict[str, Path] = Field(default_factory=dict)
 
 
+ABSENT = ""
+"""The value of an input that the user leaves out."""
+
+
 class Input(_Part):
     """Ours: what a command asks for before it runs. IFClite ignores it."""
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from habitus.ifclite.bundle import Bundle
-from habitus.ifclite.manifest import Command, Input
+from habitus.ifclite.manifest import ABSENT, Command, Input
 from habitus.log.wording import describe_step
 from habitus.ports.sandbox import Script
 from habitus.routine import Step
@@ -17,6 +17,9 @@ from habitus.vocabulary import Text, Vocabulary
 class Option(Value):
     value: Text
     label: str
+
+
+NO_VALUE = Option(value=ABSENT, label="None")
 
 
 class ToolInput(Value):
@@ -108,7 +111,7 @@ def _command(command: Command, bundle: Bundle, names: Mapping[str, str]) -> Tool
 def _input(asked: Input, names: Mapping[str, str]) -> ToolInput:
     texts = [str(value).lower() if isinstance(value, bool) else value for value in asked.values]
     options = [
-        Option(value=value, label=names.get(text, text))
+        NO_VALUE if value == ABSENT else Option(value=value, label=names.get(text, text))
         for value, text in zip(asked.values, texts, strict=True)
     ]
     return ToolInput(name=asked.name, label=asked.label, options=options, open=asked.open)

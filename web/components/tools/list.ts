@@ -1,5 +1,5 @@
 /** <habitus-tools>: the installed tools, and the way from an idea or a file to a new one. */
-import { css, html, nothing } from "lit";
+import { css, html, noChange, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Habitus, Plan, Review, ToolInfo } from "../../client";
@@ -76,8 +76,8 @@ class HabitusTools extends HabitusElement {
       )}
       <div class="stack" ?hidden=${this.sheets.length > 0}>
         <div class="row">
-          <button id="import" @click=${pick}>Import a tool</button>
-          <button @click=${() => this.#review(({ tools }) => tools.create())}>New tool</button>
+          <button id="import" aria-disabled=${this.busy} @click=${pick}>Import a tool</button>
+          <button aria-disabled=${this.busy} @click=${() => this.#review(({ tools }) => tools.create())}>New tool</button>
         </div>
         ${this.renderStatus()}
         ${this.loaded && !this.#tools.length ? html`<p class="empty">No tools yet. Author one from an idea, or import an .iflx file.</p>` : nothing}
@@ -118,7 +118,7 @@ class HabitusTools extends HabitusElement {
           ${tool.triggers.map(({ wording }) => html`<p class="muted">Runs by itself after you ${wording}.</p>`)}
           ${tool.damaged ? html`<p class="bad">Its stored copy is damaged. Roll it back, import it again or remove it.</p>` : nothing}
         </div>
-        <label><input type="checkbox" role="switch" .checked=${this.busy ? tool.enabled : live(tool.enabled)} @change=${toggle} /> Enabled</label>
+        <label><input type="checkbox" role="switch" .checked=${this.busy ? noChange : live(tool.enabled)} aria-disabled=${this.busy} @change=${toggle} /> Enabled</label>
       </div>
       <div>
         <details><summary>What it may do</summary>${permissionList(tool.permissions)}</details>
@@ -139,8 +139,8 @@ class HabitusTools extends HabitusElement {
       this.#focus("#keep");
     };
     return html`<div class="row">
-      <button ?disabled=${damaged} @click=${() => this.#review(({ tools }) => tools.review(id))}>Edit</button>
-      <button ?disabled=${damaged} @click=${save}>Export</button>
+      <button ?disabled=${damaged} aria-disabled=${this.busy} @click=${() => this.#review(({ tools }) => tools.review(id))}>Edit</button>
+      <button ?disabled=${damaged} aria-disabled=${this.busy} @click=${save}>Export</button>
       <button class="danger" data-tool=${id} @click=${remove}>Remove</button>
     </div>`;
   }
@@ -158,7 +158,7 @@ class HabitusTools extends HabitusElement {
     };
     return html`<div class="row" role="group" aria-label="Remove it, with all its versions?">
       <span>Remove it, with all its versions?</span>
-      <button class="danger" @click=${remove}>Remove for good</button>
+      <button class="danger" aria-disabled=${this.busy} @click=${remove}>Remove for good</button>
       <button id="keep" @click=${keep}>Keep</button>
     </div>`;
   }
@@ -174,7 +174,7 @@ class HabitusTools extends HabitusElement {
     return html`<li class="row">
       <span>${version} <span class="muted">${ORIGINS[origin]}, ${dateAndTime(installedAt)}</span>
         ${regained.length ? html`<span class="warn">Also has ${regained.join(", ")}.</span>` : nothing}</span>
-      ${ahead ? html`<button @click=${use}>${ahead < 0 ? "Roll back" : "Return"} to ${version}</button>` : html`<span class="badge">In use</span>`}
+      ${ahead ? html`<button aria-disabled=${this.busy} @click=${use}>${ahead < 0 ? "Roll back" : "Return"} to ${version}</button>` : html`<span class="badge">In use</span>`}
     </li>`;
   }
 

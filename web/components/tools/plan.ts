@@ -150,7 +150,7 @@ class HabitusPlan extends HabitusElement {
         const [params, varies] = [{ ...step.params }, { ...step.varies }];
         for (const [name, value] of Object.entries(fixed)) {
           if (value === undefined) continue;
-          params[name] = value;
+          if (value !== "") params[name] = value; // The empty value is "None".
           delete varies[name];
         }
         return { intent: step.intent, params, varies };

@@ -81,15 +81,20 @@ class HabitusReview extends HabitusElement {
   }
 
   #source(review: Review) {
-    const undo = () => this.#show(this.#earlier.pop());
+    const undo = () => {
+      if (this.busy) return;
+      this.#show(this.#earlier.pop());
+      this.#focus("#edit");
+    };
     const edit = () => {
+      if (this.busy) return; // The model's answer would replace what the user types.
       this.edits = {};
       this.#focus("textarea");
     };
     return html`${keyed(review.id, source(review))}
       <div class="row">
-        <button id="edit" @click=${edit}>Edit source</button>
-        ${this.#earlier.length ? html`<button class="quiet" @click=${undo}>Undo last change</button>` : nothing}
+        <button id="edit" aria-disabled=${this.busy} @click=${edit}>Edit source</button>
+        ${this.#earlier.length ? html`<button class="quiet" aria-disabled=${this.busy} @click=${undo}>Undo last change</button>` : nothing}
       </div>
       ${this.#canDescribe ? this.#describer(review) : html`<p class="muted">With a model connected, you can describe a change in words.</p>`}`;
   }

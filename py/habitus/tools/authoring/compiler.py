@@ -8,7 +8,7 @@ from typing import Any
 from habitus.capabilities import covers
 from habitus.errors import InputError
 from habitus.ifclite.bundle import MANIFEST, Bundle, bundle_of, json_text
-from habitus.ifclite.manifest import ID, Input
+from habitus.ifclite.manifest import ABSENT, ID, Input
 from habitus.jsonfile import read_json
 from habitus.log.wording import describe_step
 from habitus.ports.sandbox import TestResult
@@ -141,7 +141,7 @@ def _tests(plan: Plan, command: str, inputs: Sequence[Input], setting: Setting) 
         shape: dict[str, Any] = {"steps": len(plan.steps)}
         test: dict[str, Any] = {"name": name, "command": command, "fixture": fixture}
         for value in args.values():
-            test |= {"name": f"{name} with {value}", "args": args}
+            test |= {"name": f"{name} with {'none' if value == ABSENT else value}", "args": args}
             shape["inputs"] = args
         tests.append(test | {"expect": {"jsonShape": shape}})
     return tests

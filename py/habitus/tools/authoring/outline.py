@@ -3,8 +3,8 @@
 from habitus.log.wording import describe_step, describe_value
 from habitus.routine import Plan, Step
 from habitus.tools.authoring.compiler import capabilities_of, compile_steps, possible_trigger
-from habitus.tools.authoring.steps import Doer, Setting, capitalised
-from habitus.tools.listing import Option
+from habitus.tools.authoring.steps import Doer, Setting, capitalised, optional_slots
+from habitus.tools.listing import NO_VALUE, Option
 from habitus.tools.permissions import Permission, permissions
 from habitus.values import Value
 
@@ -41,6 +41,8 @@ def outline_of(plan: Plan, setting: Setting) -> Outline:
             for name, values in step.varies.items()
             if done.doer != "user"
         }
+        for name in optional_slots(step, vocabulary.intents[step.intent]) & slots.keys():
+            slots[name].append(NO_VALUE)
         wording = capitalised(describe_step(step, vocabulary, names))
         steps.append(OutlinedStep(wording=wording, doer=done.doer, note=done.note, slots=slots))
     trigger = None

@@ -6,7 +6,7 @@ from typing import Literal
 
 from habitus.capabilities import _expand as expand
 from habitus.errors import InputError
-from habitus.ifclite.manifest import Input
+from habitus.ifclite.manifest import ABSENT, Input
 from habitus.log.names import HASHED_ID
 from habitus.log.wording import describe_step
 from habitus.ports.sandbox import performable
@@ -14,7 +14,7 @@ from habitus.routine import Step
 from habitus.tools.abilities import Abilities
 from habitus.tools.authoring.calls import Expression, cases, expression_for
 from habitus.tools.authoring.javascript import Code, literal, member
-from habitus.vocabulary import PLACEHOLDER, Text, Vocabulary
+from habitus.vocabulary import PLACEHOLDER, Intent, Text, Vocabulary
 
 Doer = Literal["sdk", "app", "user"]
 _PERFORM = "perform"
@@ -55,12 +55,14 @@ def compile_step(step: Step, number: int, is_leading: bool, setting: Setting) ->
         return _prompt(step, "The app no longer knows what this refers to.", None, setting)
 
     inputs = {name: f"{name}{number}" for name in real.varies}
+    optional = optional_slots(step, intent)
+    given = {
+        name: Code(member("inputs", key).text + " || undefined" * (name in optional))
+        for name, key in inputs.items()
+    }
     branches = []
     for fixed, case in cases(real, setting.abilities.calls(step.intent, setting.vocabulary)):
-        values: dict[str, Text | Code] = {
-            **case.params,
-            **{name: member("inputs", inputs[name]) for name in case.varies},
-        }
+        values: dict[str, Text | Code] = {**case.params, **{name: given[name] for name in case.varies}}
         expression = _sdk_call(case, values, setting) or _perform(case, values, setting)
         if expression is None:
             return _prompt(step, "The app gives tools no way to do this.", None, setting)
@@ -80,12 +82,22 @@ def compile_step(step: Step, number: int, is_leading: bool, setting: Setting) ->
             Input(
                 name=inputs[name],
                 label=capitalised(label if len(real.varies) == 1 else f"{label}: {name}"),
-                values=seen,
+                values=[*seen, ABSENT] if name in optional and inputs[name] not in closed else seen,
                 open=inputs[name] not in closed and intent.params[name].kind in ("label", "filter"),
             )
             for name, seen in real.varies.items()
         ],
     )
+
+
+def optional_slots(step: Step, intent: Intent) -> set[str]:
+    """A filter can be left off. A label that varies, but was seen with one value, sometimes was."""
+    kinds = {name: intent.params[name].kind for name in step.varies}
+    return {
+        name
+        for name, kind in kinds.items()
+        if kind == "filter" or (kind == "label" and len(step.varies[name]) == 1)
+    }
 
 
 def capitalised(text: str) -> str:
