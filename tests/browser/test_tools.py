@@ -63,7 +63,7 @@ async def host(browser, site):
               const main = document.body.appendChild(document.createElement("main"));
               main.append(Object.assign(document.createElement("h1"), { textContent: "Notes" }));
               main.append(Object.assign(document.createElement("h2"), { textContent: "Tools" }));
-              document.documentElement.style.colorScheme = "light dark";
+              document.documentElement.style.cssText = "color-scheme: light dark; background: Canvas";
               for (const tag of ["habitus-toolbar", "habitus-tools"])
                 main.append(Object.assign(document.createElement(tag), { habitus }));
               habitus.record("book.open");
@@ -205,6 +205,7 @@ async def test_turning_a_tool_off_ends_its_run(page):
         ("const all = []; for (;;) all.push(new Uint8Array(1e7));", "64 MiB"),
         ("await new Promise(() => {});", "never settles"),
         ("for (;;);", "more than 5 seconds"),
+        pytest.param("/(a+)+$/.test('a'.repeat(60) + 'b');", "5 seconds", marks=pytest.mark.extended),
     ],
 )
 async def test_a_live_run_that_oversteps_fails_and_harms_nothing(page, code, cause):
