@@ -270,7 +270,8 @@ async def test_edits_to_authored_tools_and_the_overlay_reach_the_models_prompt(p
         await page.evaluate(
             """async ([plan, added]) => {
               const { id, files: [{ path, text }] } = await habitus.tools.author(plan);
-              const edited = await habitus.tools.edit(id, { [path]: text.replace("  return", `  ${added}\\n  return`) });
+              const files = { [path]: text.replace("  return", `  ${added}\\n  return`) };
+              const edited = await habitus.tools.edit(id, files);
               await habitus.tools.install(edited.id);
             }""",
             [json.loads(plan(step("note.tag", tag=tag), contributions=[]).to_json()), added],

@@ -9,7 +9,6 @@ from habitus.ifclite.bundle import read_bundle, write_bundle
 from tests.browser.pages import assert_accessible, open_demo
 from tests.tools.bundles import extension
 
-
 FIRE_CHECK = [
     ("model.load", {"schema": "IFC4"}),
     ("lens.apply", {"id": "fire-rating"}),
@@ -60,7 +59,11 @@ async def test_from_an_idea_to_a_tool_and_through_its_life(profile, site):
     await an_idea_becomes_a_tool_that_does_the_routine(page)
     await a_query_routine_shows_its_results(page)
     await a_file_is_reviewed_and_then_runs(page)
+    other_tab = await open_demo(profile, site)
+    await expect(button(other_tab, "Tally doors")).to_be_visible()
+    await page.bring_to_front()
     await a_tool_is_edited_rolled_back_disabled_and_removed(page)
+    await expect(other_tab.locator("habitus-toolbar button")).to_have_text(["Fire <b>check</b>", "Walls"])
 
 
 async def an_idea_becomes_a_tool_that_does_the_routine(page):

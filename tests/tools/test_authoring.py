@@ -166,3 +166,9 @@ async def test_the_sdks_own_calls_replace_the_vocabularys(app):
     app.answers["tools.abilities"] = sdk | {"calls": calls}
     review = await app.tools(NOTES).author(plan(step("note.tag", tag="urgent")))
     assert review.tests[0].calls == ['notes.label("urgent")']
+
+
+async def test_what_the_host_cannot_perform_is_left_to_the_user(app):
+    app.answers["tools.abilities"] = {"performs": ["lens.clear"]}
+    outline = await app.tools().outline(plan(step("lens.clear"), step("section.apply")))
+    assert [each.doer for each in outline.steps] == ["app", "user"]

@@ -33,7 +33,7 @@ class _Offer(Value):
     changelog: str = ""
     calls: dict[str, str | Call | list[Call]] = Field(default_factory=dict)
     is_live: bool = True
-    performs: bool = True
+    performs: bool | list[str] = True
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,13 @@ class Abilities:
     sdk: Sdk
     is_live: bool = True
     """Whether there is a live SDK, besides the one for tests."""
-    performs: bool = True
-    """Whether the host has a `perform`."""
+    performs: bool | list[str] = True
+    """Whether the host has a `perform`, or the only intents that it does."""
     own_calls: dict[str, str | Call | list[Call]] = field(default_factory=dict)
     """By intent, in place of the vocabulary's: calls change with the SDK's version."""
+
+    def can_perform(self, intent: str) -> bool:
+        return self.performs if isinstance(self.performs, bool) else intent in self.performs
 
     def calls(self, intent: str, vocabulary: Vocabulary) -> list[Call]:
         """The SDK calls that may do an intent."""

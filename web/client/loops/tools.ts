@@ -12,7 +12,11 @@ type Sandbox = typeof import("../../sandbox");
 export function toolsApi(channel: Channel, options: ToolsOptions) {
   channel.handle("tools.abilities", async () => {
     const { live, ...described } = await sdkOf(options);
-    return { ...described, isLive: Boolean(live), performs: Boolean(options.perform) };
+    return {
+      ...described,
+      isLive: Boolean(live),
+      performs: options.perform ? (options.performs ?? true) : false,
+    };
   });
   for (const name of ["sandbox.test", "sandbox.check"] as const) {
     channel.handle(name, async (payload: never) => {

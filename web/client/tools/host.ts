@@ -27,6 +27,8 @@ export interface ToolsOptions {
   sdk?: HostSdk | (() => HostSdk | Promise<HostSdk>);
   /** Does a step that the SDK cannot. It is called only if the tool has the intent's capabilities. */
   perform?: (intent: string, params: Record<string, unknown>) => unknown;
+  /** The intents that `perform` can do, if not all. A tool asks the user for the others. */
+  performs?: string[];
   /** The values that `when` clauses read, such as `{ "model.loaded": true }`. */
   state?: () => AppState;
 }

@@ -39,10 +39,13 @@ class HabitusToolbar extends HabitusElement {
 
   protected override async load(habitus: Habitus): Promise<void> {
     const tools = (await habitus.tools.list()).filter((tool) => tool.enabled);
+    // What a version said goes with it.
+    const inUse = tools.map((tool) => tool.current.bundleHash);
+    for (const { tool } of this.#entries)
+      if (!inUse.includes(tool.current.bundleHash)) this.#runs.delete(tool.id);
     this.#entries = tools.flatMap((tool) =>
       tool.commands.map((command) => ({ key: `${tool.current.bundleHash} ${command.id}`, tool, command })),
     );
-    for (const id of this.#runs.keys()) if (!tools.some((tool) => tool.id === id)) this.#runs.delete(id);
   }
 
   override connectedCallback(): void {
@@ -91,7 +94,7 @@ class HabitusToolbar extends HabitusElement {
         .run(tool.id, { command: command.id, inputs: Object.fromEntries(command.inputs.map(chosen)) })
         .catch((error) => (this.error = messageOf(error)));
     };
-    return html`<form class="row" @submit=${run}>
+    return html`<form class="row" part="command" @submit=${run}>
       <button part="button" title=${command.title} aria-disabled=${isOff}>${command.title}</button>
       ${command.inputs.map((input, at) => this.#input(`${key} ${at}`, input, at))}
     </form>`;

@@ -13,11 +13,12 @@ export function options(workbench: Workbench): HabitusOptions {
       "model.count": workbench.model ? 1 : 0,
       "model.schema": workbench.model?.schema,
     }),
+    performs: ["lens.apply", "lens.clear", "query.run"],
     perform(intent, params) {
       if (intent === "lens.apply") workbench.applyLens(String(params.id));
       else if (intent === "lens.clear") workbench.clearLens();
       else if (intent === "query.run") workbench.runQuery(queryOf(params));
-      else throw new Error(`The workbench cannot do ${intent} with these values`);
+      else throw new Error(`The workbench cannot do ${intent}`);
     },
   };
 }

@@ -33,7 +33,7 @@ def system_prompt(setting: Setting, sections: Sequence[str]) -> str:
     intents = [
         f"- await ctx.perform({json.dumps(name)}, {_parameter(_texts(name, setting))}){_needs(needs)}"
         for name, needs in performable(setting.vocabulary).items()
-        if setting.abilities.performs
+        if setting.abilities.can_perform(name)
     ]
     fixtures = [f"- {name}: {json.dumps(fixture)[:_MAX_FIXTURE]}" for name, fixture in sdk.fixtures.items()]
     parts = [_RULES, "\n".join(["## Calls", *methods, *intents]), "\n".join(["## Test fixtures", *fixtures])]

@@ -125,7 +125,7 @@ def _sdk_call(step: Step, values: Mapping[str, Text | Code], setting: Setting) -
 
 
 def _perform(step: Step, values: Mapping[str, Text | Code], setting: Setting) -> Expression | None:
-    if not setting.abilities.performs:
+    if not setting.abilities.can_perform(step.intent):
         return None
     needs = performable(setting.vocabulary)[step.intent]
     return Expression(
