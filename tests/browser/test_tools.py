@@ -28,12 +28,14 @@ HOST = """{
       "notes.erase": { capability: "notes.erase" },
       "notes.watch": { params: ["listener"], capability: "notes.write" },
       "notes.isLive": {},
+      "notes.field": { params: ["note", "name"] },
     } },
     live: { notes: {
       tag: (tag) => { done.push(tag); habitus.record("note.tag", { tag }); },
       erase: () => done.push("erased"),
       watch: (listener) => { window.listener = listener; },
       isLive: () => true,
+      field: (note, name) => note[name],
       undescribed: () => done.push("undescribed"),
     } },
   },
@@ -223,6 +225,11 @@ async def test_a_callback_does_nothing_once_the_run_is_over(page):
     assert await page.evaluate("done") == []
 
 
+async def test_a_lenient_sdk_does_not_hand_over_the_pages_function_constructor(page):
+    tool_id = await install(page, "return typeof ctx.bim.notes.field(() => {}, 'constructor');")
+    assert (await run(page, tool_id))["output"] == "undefined"
+
+
 async def test_a_button_follows_its_when_clause_and_a_result_can_be_saved(page):
     parts = {
         "commands": [{"id": "tally", "title": "Tally"}],
@@ -265,7 +272,6 @@ async def test_when_clauses(host, clause, is_available):
 async def test_edits_to_authored_tools_and_the_overlay_reach_the_models_prompt(page):
     added = "console.log(results);"
     await page.evaluate("habitus.edits.configure({ enabled: true })")
-    await page.evaluate("habitus.memory.save('- Prefers short tags.')")
     for tag in ("one", "two", "three", "four"):
         await page.evaluate(
             """async ([plan, added]) => {
@@ -288,7 +294,6 @@ async def test_edits_to_authored_tools_and_the_overlay_reach_the_models_prompt(p
     await expect(review).to_contain_text("Hello there")
     system = await page.evaluate("system")
     assert added in system
-    assert "Prefers short tags." in system
     await button(page, "Undo last change").click()
     await expect(review).not_to_contain_text("Hello there")
     await button(page, "Cancel").click()

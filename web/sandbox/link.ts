@@ -46,7 +46,7 @@ export class Link {
     if (value === null || typeof value === "string" || typeof value === "boolean") return value;
     if (typeof value === "number") return Number.isFinite(value) ? value : { $: "number", v: String(value) };
     if (typeof value === "bigint") return { $: "bigint", v: String(value) };
-    if (typeof value === "function") return { $: "function", id: this.lend(value) };
+    if (typeof value === "function" && !compilesCode(value)) return { $: "function", id: this.lend(value) };
     if (typeof value !== "object") return { $: "undefined" };
     if (above.includes(value)) return { $: "cycle", v: above.length - above.indexOf(value) };
     if (above.length >= MAX_DEPTH) throw new RangeError(`A value is nested deeper than ${MAX_DEPTH} levels`);
@@ -180,6 +180,11 @@ export class Link {
     if (!args && key && getters.includes(key)) return Reflect.get(target as object, key);
     throw new TypeError("That was not handed over");
   }
+}
+
+/** An SDK that returns `object[key]` for any key can be asked for one of these constructors. */
+function compilesCode(value: object): boolean {
+  return value === Function || Object.getPrototypeOf(value) === Function;
 }
 
 function membersOf(value: object) {

@@ -29,7 +29,8 @@ export function liveSdk(workbench: Workbench) {
       all,
       byType,
       count: (type?: string) => (type === undefined ? all() : byType(type)).length,
-      property: (entity: Entity, name: string) => entity.properties[name] ?? null,
+      property: (entity: Entity, name: string) =>
+        Object.hasOwn(entity.properties, name) ? entity.properties[name] : null,
       show: ({ type, filter }: Query = {}) => workbench.runQuery(queryOf({ type, filter })).length,
       shown: () => workbench.results,
     },
