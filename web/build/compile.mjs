@@ -20,11 +20,14 @@ def bytecode(name, source):
 
 bytecode`);
 
+// anyio reads this file's source to import lazily, and otherwise imports what Pyodide lacks.
+const compiles = (file) => file.endsWith(".py") && file !== "anyio/__init__.py";
+
 const folder = process.argv[2];
 for (const name of readdirSync(folder)) {
   const path = join(folder, name);
   const files = Object.entries(unzipSync(readFileSync(path))).map(([file, data]) =>
-    file.endsWith(".py") ? [`${file}c`, compile(file, data)] : [file, data],
+    compiles(file) ? [`${file}c`, compile(file, data)] : [file, data],
   );
   writeFileSync(path, zipSync(Object.fromEntries(files), { level: 9, mtime: "2000-01-01T00:00" }));
 }
