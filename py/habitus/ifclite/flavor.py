@@ -1,0 +1,76 @@
+"""IFClite's flavor files (.iflv). The overlay is ours; every other field is carried as it came."""
+
+from typing import Any, Literal, NamedTuple
+
+from habitus.gzipped import read_gzipped_json, write_gzipped_json
+from habitus.jsonfile import validate
+from habitus.values import Value, timestamp
+
+MAX_UNPACKED = 64 * 2**20
+
+
+class _Overlay(Value):
+    content: str
+
+
+class _Body(Value):
+    schema_version: Literal[1]
+    id: str
+    prompt_overlay: _Overlay | None = None
+
+
+class _Envelope(Value):
+    format: Literal["iflv"]
+    version: Literal[1]
+    flavor: _Body
+
+
+class Flavor(NamedTuple):
+    overlay: str
+    rest: bytes
+    """The same flavor with a blank overlay, so that keeping it keeps none of the overlay's text."""
+
+
+def read_flavor(file: bytes) -> Flavor:
+    envelope = read_gzipped_json(file, MAX_UNPACKED)
+    overlay = validate(_Envelope, envelope, "an IFClite flavor").flavor.prompt_overlay
+    if overlay:
+        envelope["flavor"]["promptOverlay"]["content"] = ""
+    return Flavor(overlay.content if overlay else "", write_gzipped_json(envelope))
+
+
+def write_flavor(overlay: str, changed_at: int, rest: bytes | None = None) -> bytes:
+    """The overlay inside the `rest` of a flavor that was read, or inside a new one."""
+    changed = timestamp(changed_at)
+    envelope = read_gzipped_json(rest, MAX_UNPACKED) if rest else _new_flavor(changed)
+    flavor = envelope["flavor"]
+    carried = flavor.pop("promptOverlay", None) or {}
+    if overlay or carried:
+        flavor["promptOverlay"] = carried | {"content": overlay, "updatedAt": changed}
+    flavor["updatedAt"] = changed
+    return write_gzipped_json(envelope)
+
+
+def merge_overlays(ours: str, theirs: str) -> str:
+    """As IFClite merges them, except that merging the same one again adds nothing."""
+    if not ours.strip():
+        return theirs
+    if f"\n{theirs.strip()}\n" in f"\n{ours.strip()}\n":
+        return ours
+    return f"{ours.rstrip()}\n\n<!-- imported -->\n{theirs}"
+
+
+def _new_flavor(created: str) -> dict[str, Any]:
+    flavor = {
+        "schemaVersion": 1,
+        "id": "flv.habitus",
+        "name": "My preferences",
+        "createdAt": created,
+        "extensions": [],
+        "lenses": [],
+        "savedQueries": [],
+        "keybindings": [],
+        "layout": {"state": {}},
+        "settings": {},
+    }
+    return {"format": "iflv", "version": 1, "flavor": flavor, "extensionBundles": {}}

@@ -1,0 +1,4 @@
+/** The components of the memory loop. */
+import "./history";
+import "./overlay";
+import "./suggestions";

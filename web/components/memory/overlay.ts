@@ -1,0 +1,157 @@
+/** <habitus-overlay>: the editor of the user's preferences, with undo, flavor files and reset. */
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import type { Habitus } from "../../client";
+import type { Overlay } from "../../client/protocol/memory";
+import { define, HabitusElement } from "../shared/element";
+import { download, naming, pickFile, today } from "../shared/files";
+import { theme } from "../shared/theme";
+import "./consolidation";
+import { ask, type Question, renderQuestion } from "./question";
+
+const NEARLY_FULL = 0.9;
+
+/** Typing that is not saved yet, and the text that it began from. */
+interface Draft {
+  text: string;
+  base: string;
+}
+
+class HabitusOverlay extends HabitusElement {
+  static override properties = { draft: { state: true }, question: { state: true } };
+  static override styles = [
+    theme,
+    css`
+      textarea { min-height: 9em; max-height: 24em; field-sizing: content; padding: 8px 10px; font: 0.92em / 1.5 var(--mono); }
+      textarea::placeholder { color: var(--muted); }
+      #size { margin-inline-start: auto; font-size: 0.9em; font-variant-numeric: tabular-nums; }
+    `,
+  ];
+
+  protected override watches = ["change:memory"];
+  protected draft?: Draft;
+  question?: Question;
+  #overlay?: Overlay;
+  #tokens = 0;
+
+  protected override async load({ memory }: Habitus): Promise<void> {
+    this.#overlay = await memory.overlay();
+    this.#tokens = (this.draft ? await memory.measure(this.draft.text) : this.#overlay).tokens;
+  }
+
+  override render() {
+    return html`<div class="stack">
+      ${this.#overlay ? this.#editor(this.#overlay) : nothing} ${renderQuestion(this)} ${this.renderStatus()}
+    </div>`;
+  }
+
+  #editor(overlay: Overlay) {
+    const { draft } = this;
+    const over = this.#tokens > overlay.maxTokens;
+    const conflict = draft && !this.busy && draft.base !== overlay.text;
+    const size = `${this.#tokens.toLocaleString("en")} of ${overlay.maxTokens.toLocaleString("en")} tokens`;
+    const undo = () => this.attempt(({ memory }) => memory.undo().then(() => "Undone."));
+    return html`
+      <textarea
+        aria-label="Your preferences"
+        aria-describedby="size"
+        placeholder="Write how you like to work, in Markdown. The assistant is given it with every request."
+        .value=${live(draft?.text ?? unixLines(overlay.text))}
+        @input=${(event: Event) => this.#typed((event.target as HTMLTextAreaElement).value, overlay.text)}
+      ></textarea>
+      ${conflict ? this.#conflict(overlay) : nothing}
+      <div class="row">
+        <button class="primary" ?disabled=${!draft || over} @click=${() => this.#save(overlay.text)}>
+          ${conflict ? "Save mine instead" : "Save"}
+        </button>
+        ${
+          draft
+            ? html`<button @click=${this.#discard}>Discard my edit</button>`
+            : html`<button ?disabled=${!overlay.canUndo} @click=${undo}>Undo</button>`
+        }
+        <span id="size" class=${over ? "bad" : "muted"}>${size}</span>
+      </div>
+      ${over ? html`<p role="alert" class="bad">This is over the cap, and is never cut for you. Shorten it to save it.</p>` : nothing}
+      ${
+        over || overlay.tokens >= NEARLY_FULL * overlay.maxTokens
+          ? html`<p class="warn" ?hidden=${over}>Your preferences are nearly full.</p>
+              <habitus-consolidation .habitus=${this.habitus}></habitus-consolidation>`
+          : nothing
+      }
+      <div class="row">
+        <button ?disabled=${Boolean(draft)} @click=${this.#export}>Export flavor</button>
+        <button ?disabled=${Boolean(draft)} @click=${this.#import}>Import flavor</button>
+        <button class="danger" @click=${this.#reset}>Reset</button>
+      </div>`;
+  }
+
+  #conflict({ text }: Overlay) {
+    return html`<div class="stack">
+      <p role="alert" class="warn">Your preferences changed while you were editing. They now read:</p>
+      <pre>${text || "(empty)"}</pre>
+    </div>`;
+  }
+
+  #typed(text: string, saved: string): void {
+    this.draft = text === unixLines(saved) ? undefined : { text, base: this.draft?.base ?? saved };
+    this.notice = "";
+    this.reload();
+  }
+
+  /** `base` is the saved text on show: the user has been told if it is not what they began from. */
+  #save(base: string): void {
+    const text = this.draft?.text ?? base;
+    this.attempt(async ({ memory }) => {
+      this.#overlay = await memory.save(text, { base });
+      // What was typed while it was being saved is still a draft.
+      this.draft = this.draft && this.draft.text !== text ? { text: this.draft.text, base: text } : undefined;
+      return "Saved.";
+    });
+  }
+
+  #discard(): void {
+    this.attempt(async () => {
+      this.draft = undefined;
+    });
+  }
+
+  #export(): void {
+    this.attempt(async ({ memory }) => download(`preferences-${today()}.iflv`, await memory.exportFlavor()));
+  }
+
+  async #import(): Promise<void> {
+    const file = await pickFile(".iflv");
+    if (!file) return;
+    const bring = (merge: boolean) => () =>
+      this.attempt(async ({ memory }) => {
+        const before = this.#overlay?.text;
+        const { text } = await naming(file, memory.importFlavor(file, { merge }));
+        return text === before ? `${file.name} holds no new preferences.` : `Imported ${file.name}.`;
+      });
+    if (!this.#overlay?.text.trim()) return bring(false)();
+    ask(this, {
+      text: `What should the preferences in ${file.name} do to yours?`,
+      answers: { "Add to mine": bring(true), "Replace mine": bring(false) },
+    });
+  }
+
+  #reset(): void {
+    const reset = () =>
+      this.attempt(async ({ memory }) => {
+        await memory.reset();
+        this.draft = undefined;
+        return "Your preferences and their history were deleted.";
+      });
+    ask(this, {
+      text: "Delete your preferences, their history and the waiting suggestions? It cannot be undone.",
+      answers: { "Delete them": reset },
+    });
+  }
+}
+
+/** A text area changes every line end to this kind. */
+function unixLines(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
+define("habitus-overlay", HabitusOverlay);

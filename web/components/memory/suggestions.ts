@@ -1,0 +1,129 @@
+/** <habitus-suggestions>: each proposed change to the overlay as a diff, to accept, edit or reject. */
+import { css, html, nothing } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import type { Habitus } from "../../client";
+import type { Review, Suggestion } from "../../client/protocol/memory";
+import "../shared/diff";
+import { define, HabitusElement } from "../shared/element";
+import { theme } from "../shared/theme";
+import "./consolidation";
+
+const QUESTIONS = { add: "Remember this?", amend: "Change this?", remove: "Forget this?" };
+
+class HabitusSuggestions extends HabitusElement {
+  static override properties = { editing: { state: true } };
+  static override styles = [theme, css`.head { justify-content: space-between; }`];
+
+  protected override watches = ["change:memory", "change:derived", "change:settings"];
+  /** The id of the suggestion that is being reworded. */
+  protected editing = "";
+  #review?: Review;
+  #logging = true;
+
+  protected override async load(habitus: Habitus): Promise<void> {
+    this.#logging = (await habitus.settings.get()).logging;
+    this.#review = await habitus.memory.review();
+  }
+
+  override render() {
+    const { suggestions = [], modelFailure, hasRejections } = this.#review ?? {};
+    const empty = this.#logging
+      ? "No suggestions. When you state a lasting preference, it appears here for you to accept."
+      : "Logging is off, so nothing is learned.";
+    const allowAgain = () =>
+      this.attempt(({ memory }) =>
+        memory.clearRejections().then(() => "What you rejected may be suggested again."),
+      );
+    return html`<div class="stack">
+      <p role="status" class=${modelFailure ? "warn" : "unseen"}>
+        ${modelFailure && `${modelFailure} Your last chat was read by the built-in rules alone.`}
+      </p>
+      ${this.loaded && !suggestions.length ? html`<p class="muted">${empty}</p>` : nothing}
+      <ul class="stack" aria-label="Suggestions" ?hidden=${!suggestions.length}>
+        ${repeat(
+          suggestions,
+          ({ id }) => id,
+          (suggestion) => this.#suggestion(suggestion),
+        )}
+      </ul>
+      ${
+        suggestions.some(({ state }) => state === "full")
+          ? html`<habitus-consolidation .habitus=${this.habitus}></habitus-consolidation>`
+          : nothing
+      }
+      ${this.renderStatus()}
+      <div class="row" ?hidden=${!hasRejections}>
+        <button class="quiet" @click=${allowAgain}>Allow rejected suggestions again</button>
+      </div>
+    </div>`;
+  }
+
+  #suggestion(suggestion: Suggestion) {
+    const { id, op, diff, confidence } = suggestion;
+    const caution = cautionFor(suggestion);
+    return html`<li class="card stack" part="suggestion">
+      <div class="row head">
+        <strong>${QUESTIONS[op]}</strong>
+        <small class="muted">${sourceOf(suggestion)}, ${Math.round(confidence * 100)}% sure</small>
+      </div>
+      <habitus-diff .lines=${diff}></habitus-diff>
+      ${caution ? html`<p class="warn">${caution}</p>` : nothing}
+      ${this.editing === id ? this.#rewording(suggestion) : this.#answers(suggestion)}
+    </li>`;
+  }
+
+  #answers(suggestion: Suggestion) {
+    const { id, op, state, text } = suggestion;
+    const reject = () => this.attempt(({ memory }) => memory.reject(id).then(() => "Rejected."));
+    return html`<div class="row" role="group" aria-label=${text}>
+      <button class="primary" ?disabled=${state === "full"} @click=${() => this.#accept(suggestion)}>
+        ${state === "stale" ? "Add as a new line" : "Accept"}
+      </button>
+      <button id="edit-${id}" ?hidden=${op === "remove"} @click=${() => this.#edit(id)}>Edit</button>
+      <button @click=${reject}>Reject</button>
+    </div>`;
+  }
+
+  #rewording(suggestion: Suggestion) {
+    const submit = (event: SubmitEvent) => {
+      event.preventDefault();
+      this.#accept(suggestion, String(new FormData(event.target as HTMLFormElement).get("text")));
+    };
+    const cancel = () => this.#edit("", `edit-${suggestion.id}`);
+    return html`<form class="stack" @submit=${submit} @keydown=${({ key }: KeyboardEvent) => key === "Escape" && cancel()}>
+      <input id="wording" name="text" aria-label="Your wording" required .value=${suggestion.text} />
+      <div class="row">
+        <button class="primary">Accept my wording</button>
+        <button type="button" @click=${cancel}>Cancel</button>
+      </div>
+    </form>`;
+  }
+
+  async #edit(id: string, focus = "wording"): Promise<void> {
+    this.editing = id;
+    await this.updateComplete;
+    this.shadowRoot?.getElementById(focus)?.focus();
+  }
+
+  #accept({ id, op, state }: Suggestion, text?: string): void {
+    this.attempt(async ({ memory }) => {
+      await memory.accept(id, { text, asNew: state === "stale" });
+      this.editing = "";
+      return op === "remove" ? "Forgotten." : "Added to your preferences.";
+    });
+  }
+}
+
+function sourceOf({ origin, sourceTurns }: Suggestion): string {
+  if (origin === "log") return "From what you nearly always choose";
+  const messages = `message${sourceTurns.length > 1 ? "s" : ""} ${sourceTurns.map((turn) => turn + 1).join(", ")}`;
+  return origin === "model" ? `The model's wording of ${messages}` : `From ${messages}`;
+}
+
+function cautionFor({ op, state }: Suggestion): string {
+  if (state === "full") return "Your preferences are full. Consolidate or shorten them to make room.";
+  if (state === "stale") return "The line that this would replace has been changed since.";
+  return op === "remove" ? "It will be purged from the history too, so this cannot be undone." : "";
+}
+
+define("habitus-suggestions", HabitusSuggestions);
