@@ -126,6 +126,9 @@ class Engine:
         await self.ideas.refresh()
         if await self._has_data("edits"):
             await self.edits.idle()
+        if await self.has_tools():
+            await self._context.load(PACKS["repair"])
+            await self.repair.check()
 
     @exposed
     async def has_tools(self) -> bool:

@@ -6,13 +6,14 @@ import { type EditsOptions, editsApi } from "./loops/edits";
 import { type IdeasOptions, ideasApi } from "./loops/ideas";
 import { type MemoryOptions, memoryApi } from "./loops/memory";
 import { type ModelOptions, modelApi } from "./loops/model";
-import { type RepairOptions, repairApi } from "./loops/repair";
+import { repairApi } from "./loops/repair";
 import { type ToolsOptions, toolsApi } from "./loops/tools";
 import type { Vocabulary } from "./protocol/engine";
 
 export { HabitusError } from "./errors";
 export type { KnownTool, Vocabulary } from "./protocol/engine";
 export type { Idea, Plan, Step } from "./protocol/ideas";
+export type { Ailment, Repair } from "./protocol/repair";
 export type { Settings } from "./protocol/settings";
 export type { Review, ToolInfo } from "./protocol/tools";
 export type { HostSdk } from "./tools/host";
@@ -40,7 +41,6 @@ export type HabitusOptions = CoreOptions &
   MemoryOptions &
   ModelOptions &
   ToolsOptions &
-  RepairOptions &
   EditsOptions &
   DesignOptions;
 
@@ -77,7 +77,7 @@ export function createHabitus(options: HabitusOptions = {}) {
     memory: memoryApi(channel, options),
     model: modelApi(channel, options),
     tools: toolsApi(channel, options),
-    repair: repairApi(channel, options),
+    repair: repairApi(channel),
     edits: editsApi(channel, options),
     design: designApi(channel, options),
   };

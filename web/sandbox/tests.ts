@@ -24,7 +24,10 @@ export async function runTests({ tests, ...bench }: Bench & { tests: TestCase[] 
 
 function runInWorker(test: TestCase, bench: Bench): Promise<TestResult> {
   clearTimeout(timer);
-  worker ??= new Worker(new URL("tester.js", import.meta.url), { type: "module", name: "habitus-sandbox" });
+  worker ??= new Worker(new URL("../sandbox/tester.js", import.meta.url), {
+    type: "module",
+    name: "habitus-sandbox",
+  });
   const tester = worker;
   return new Promise((resolve, reject) => {
     const fail = (message: string) => {

@@ -179,6 +179,11 @@ def _key(tool_id: str, version_hash: str, part: str = "") -> str:
     return f"tools/version/{tool_id}/{version_hash}/{part}"
 
 
+def key_beside(tool: Tool, part: str) -> str:
+    """For a record that is deleted with the version in use."""
+    return _key(tool.id, tool.in_use, part)
+
+
 def _absent(tool_id: str) -> InputError:
     return InputError(f"No tool with the id {tool_id} is installed.")
 

@@ -38,7 +38,7 @@ class Upgrade:
 
     def __init__(self, host: Host, sandbox: Sandbox, old: Sdk, new: Sdk) -> None:
         self.host, self.sandbox = host, sandbox
-        self.drift = Drift(old.description, new.description, new.changelog)
+        self.drift = Drift(old.description, new.description, new.changelog, _already_read(old, new))
         self.steady = {name: each for name, each in old.fixtures.items() if new.fixtures.get(name) == each}
         self.changed_fixtures = old.fixtures.keys() - self.steady.keys()
         self.old, self.new = with_variants(old, self.steady), with_variants(new, self.steady)
@@ -50,6 +50,11 @@ class Upgrade:
         return upgrade
 
 
+def _already_read(old: Sdk, new: Sdk) -> str:
+    """The old changelog, unless it is a copy of the new one that tells of changes yet to come."""
+    return "" if old.changelog == new.changelog and old.description != new.description else old.changelog
+
+
 @dataclass
 class Bench:
     upgrade: Upgrade
@@ -59,6 +64,7 @@ class Bench:
     sources: dict[str, str] = field(default_factory=dict)
     """The extension's scripts, and the probes."""
     usages: dict[str, Usage] = field(default_factory=dict)
+    has_variants: bool = False
 
     @property
     def own_usages(self) -> list[Usage]:
@@ -90,9 +96,10 @@ class Bench:
 
     async def add_variants(self) -> None:
         """More evidence, for when the changelog leaves doubt."""
-        await self._refer(
-            [on_variant(trial) for trial, _ in self.references if trial.fixture in self.upgrade.steady]
-        )
+        if not self.has_variants:
+            self.has_variants = True
+            steady = [trial for trial, _ in self.references if trial.fixture in self.upgrade.steady]
+            await self._refer(list(map(on_variant, steady)))
 
     def rewritten(self, chosen: Choice, *, sparing: bool) -> dict[str, str]:
         """Raises UneditableError."""

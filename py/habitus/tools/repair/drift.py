@@ -42,13 +42,13 @@ class Replacement:
 
 
 class Drift:
-    def __init__(self, old: SdkDescription, new: SdkDescription, changelog: str) -> None:
+    def __init__(self, old: SdkDescription, new: SdkDescription, changelog: str, earlier: str = "") -> None:
         self.old, self.new = old.methods, new.methods
         before, after = (
             {path: set(slots(method.params).values()) for path, method in methods.items()}
             for methods in (self.old, self.new)
         )
-        self.entries = entries_between(changelog, old.version, new.version)
+        self.entries = entries_between(changelog, old.version, new.version, earlier)
         steady = {path for path, method in self.old.items() if self.new.get(path) == method}
         self.notes = read_notes(self.entries, before, after, steady)
         self.workings = Workings()

@@ -50,19 +50,19 @@ def field_concerns(drift: Drift, words: Collection[str]) -> Iterator[Concern]:
             yield Concern("meaning-changed", reason, excerpt=drift.excerpt([note.entry]))
 
 
+def is_granted(need: str, grants: Sequence[str]) -> bool:
+    """A target that is an argument is checked when the call is made."""
+    action = need.partition(":")[0]
+    return any(each.partition(":")[0] == action if "{" in need else covers(each, need) for each in grants)
+
+
 def lacking(drift: Drift, replacement: Replacement, grants: Sequence[str]) -> list[str]:
     """What the new method needs that the old did not, and that the extension has not been granted."""
-
-    def is_granted(need: str) -> bool:
-        # A target that is an argument is checked when the call is made.
-        action = need.partition(":")[0]
-        return any(each.partition(":")[0] == action if "{" in need else covers(each, need) for each in grants)
-
     needed = drift.new[replacement.new].capabilities
     return [
         f"{need.partition(':')[0]}:*" if "{" in need else need
         for need in needed
-        if need not in drift.old[replacement.old].capabilities and not is_granted(need)
+        if need not in drift.old[replacement.old].capabilities and not is_granted(need, grants)
     ]
 
 

@@ -34,4 +34,4 @@ class Outcome:
     changes: list[str] = field(default_factory=list)
     bundle: Bundle | None = None
     """The repair, or with `needs-review` a draft on which the original tests pass."""
-    concerns: list[Concern] = field(default_factory=list)
+    by_model: bool = False

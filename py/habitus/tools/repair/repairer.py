@@ -2,23 +2,26 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from habitus.errors import HabitusError
 from habitus.ifclite.bundle import Bundle
 from habitus.ports.sandbox import TestResult
 from habitus.tools.repair.bench import Bench, Upgrade
+from habitus.tools.repair.fallback import Adviser, consult, is_worth_asking
 from habitus.tools.repair.outcome import Concern, Outcome
 from habitus.tools.repair.search import Attempt, search
 from habitus.tools.repair.trials import tests_of
 from habitus.tools.testing import run_tests, script
 
+_CONFIRMED = "The original tests pass, and the output is the same as before."
 _NUMBERS = re.compile(r"(\d+)\.(\d+)\.(\d+)")
 
 
-async def repair(upgrade: Upgrade, bundle: Bundle) -> Outcome:
+async def repair(upgrade: Upgrade, bundle: Bundle, adviser: Adviser | None = None) -> Outcome:
     """For when the old SDK is at hand to give the references."""
     references = await run_tests(upgrade.sandbox, bundle, upgrade.old)
-    return await examine(bench_of(upgrade, bundle, references))
+    return await examine(bench_of(upgrade, bundle, references), adviser)
 
 
 def bench_of(upgrade: Upgrade, bundle: Bundle, references: Sequence[TestResult]) -> Bench:
@@ -26,29 +29,46 @@ def bench_of(upgrade: Upgrade, bundle: Bundle, references: Sequence[TestResult])
     return Bench(upgrade, bundle, list(zip(tests_of(bundle.manifest), references, strict=True)))
 
 
-async def examine(bench: Bench) -> Outcome:
-    """With no model. Raises HabitusError if it is the SDK that is at fault."""
+async def examine(bench: Bench, adviser: Adviser | None = None) -> Outcome:
+    """Raises BrokenSdkError if it is an SDK that is at fault."""
     if outcome := await _without_references(bench):
         return outcome
     await bench.prepare()
     attempt, concerns = await search(bench)
     _require_sdk([result for _, result in attempt.runs], is_new=True)
-    draft = _draft(bench, attempt)
+    outcome = _by_rules(bench, attempt, concerns)
+    if not (adviser and concerns and is_worth_asking(bench, attempt, concerns)):
+        return outcome
+    advice = await consult(adviser, bench, attempt, concerns, outcome.excerpt)
+    if advice.sources is None:
+        return replace(outcome, reason=f"{outcome.reason} {advice.failure}")
+    return replace(
+        outcome,
+        status="needs-review" if advice.concerns else "repaired",
+        reason=_reasons(advice.concerns) or _CONFIRMED,
+        changes=[],
+        bundle=next_version(bench, advice.sources, bench.bundle.manifest.capabilities),
+        by_model=True,
+    )
+
+
+def _by_rules(bench: Bench, attempt: Attempt, concerns: list[Concern]) -> Outcome:
+    drift, draft = bench.upgrade.drift, _draft(bench, attempt)
     changes = [each for each in attempt.chosen.values() if each.edits] if draft else []
+    described = [str(each) for each in changes]
     if draft and not concerns and not bench.bundle.manifest.tests:
         concerns = [Concern("api-shape-changed", "The extension has no test to confirm a repair.")]
-    drift = bench.upgrade.drift
-    described = [str(each) for each in changes]
     if concerns:
-        concern = concerns[0]
-        excerpt = concern.excerpt or _excerpt(bench, attempt, concern)
-        reason = " ".join(dict.fromkeys(each.reason for each in concerns))
-        return Outcome("needs-review", concern.category, reason, excerpt, described, draft, concerns)
+        excerpt = concerns[0].excerpt or _excerpt(bench, attempt, concerns[0])
+        return Outcome("needs-review", concerns[0].category, _reasons(concerns), excerpt, described, draft)
     if not draft:
         return Outcome("healthy")
     entries = drift.entries_on(*(path for each in changes for path in (each.old, each.new, *each.relatives)))
-    reason = "The original tests pass, and the output is the same as before."
-    return Outcome("repaired", "api-shape-changed", reason, drift.excerpt(entries), described, draft)
+    return Outcome("repaired", "api-shape-changed", _CONFIRMED, drift.excerpt(entries), described, draft)
+
+
+def _reasons(concerns: list[Concern]) -> str:
+    return " ".join(dict.fromkeys(each.reason for each in concerns))
 
 
 def next_version(bench: Bench, sources: Mapping[str, str], grants: Sequence[str]) -> Bundle:

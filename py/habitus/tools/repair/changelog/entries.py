@@ -30,14 +30,23 @@ class Entry:
     """Its fenced code."""
 
 
-def entries_between(changelog: str, old: str, new: str) -> list[Entry]:
-    """What was released after `old` and up to `new`, and whatever stands under no version."""
+def entries_between(changelog: str, old: str, new: str, earlier: str = "") -> list[Entry]:
+    """What was released after `old` and up to `new`, and what has no version and is not in `earlier`."""
+    known = {_said(lines) for _, _, lines in _blocks(earlier)}
     after, until = _version(old), _version(new)
     return [
         _entry(heading, lines)
         for release, heading, lines in _blocks(changelog)
-        if not (release and after and until) or after < release <= (*until[:3], True)
+        if (
+            after < release <= (*until[:3], True)
+            if release and after and until
+            else _said(lines) not in known
+        )
     ]
+
+
+def _said(lines: list[str]) -> str:
+    return "\n".join(lines).strip()
 
 
 def _version(text: str) -> Version | None:

@@ -1,0 +1,11 @@
+import pytest_asyncio
+
+from habitus.adapters.headless import headless_host
+from habitus.tools.repair.usage import REPAIR_MODULE
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def sandbox_host():
+    """The real sandbox and the real analysis of scripts."""
+    async with headless_host(REPAIR_MODULE) as host:
+        yield host

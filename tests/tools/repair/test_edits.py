@@ -1,0 +1,52 @@
+"""The exact text that an edit leaves."""
+
+import pytest
+
+from habitus.tools.repair.drift import Replacement
+from habitus.tools.repair.edits.rewrite import rewrite
+from habitus.tools.repair.layouts import layouts
+from habitus.tools.repair.usage import find_usage
+
+CHANGES = {
+    "q.find": ("q.search", ["text"], ["text"]),
+    "q.floors": ("site.floors", [], []),
+    "q.on": ("q.on", ["floor", "type"], ["type", "floor"]),
+    "out.csv": ("out.csv", ["rows", "columns", "separator"], ["rows", ["columns", "separator"]]),
+    "make.wall": ("make.wall", [["name", "height"]], [["Name", "Height"]]),
+}
+CHOSEN = {
+    old: Replacement(old, new, layouts(before, after)[0], "stated")
+    for old, (new, before, after) in CHANGES.items()
+}
+REMAINING = ["q.all", *(each.new for each in CHOSEN.values())]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "/* 🏠 bim.q.find */ bim.q\r\n\t.find('bim.q.find'); [].find(x => x)",
+            "/* 🏠 bim.q.find */ bim.q\r\n\t.search('bim.q.find'); [].find(x => x)",
+        ),
+        ("const { find, all } = bim.q; find(all())", "const { search: find, all } = bim.q; find(all())"),
+        ("bim.q['find']('a')", "bim.q['search']('a')"),
+        ("(function (bim) { bim.q.find('a') })({ q: [] })", None),
+        ("const q = bim.q; q.floors()", "const q = bim.site; q.floors()"),
+        ("const q = bim.q; q.all(); q.floors()", "const q = bim.q; q.all(); ctx.bim.site.floors()"),
+        ("bim.q.on(bim.q.on(1, 2)[0], /* what */ (a, b))", "bim.q.on((a, b), /* what */ bim.q.on(2, 1)[0])"),
+        ("bim.q.on(i++, i)", "((floor, type) => bim.q.on(type, floor))(i++, i)"),
+        (
+            "bim.out.csv(rows,\n  columns,\n  ';',\n)",
+            "bim.out.csv(rows,\n  { columns,\n  separator: ';' },\n)",
+        ),
+        ("bim.out.csv(rows)", None),
+        ("bim.make.wall({ name, 'height': 3 })", "bim.make.wall({ Name: name, 'Height': 3 })"),
+    ],
+)
+async def test_only_the_calls_change(sandbox_host, before, after):
+    source = f"function run(ctx) {{ {before} }}"
+    usage = await find_usage(sandbox_host, source)
+    assert (
+        rewrite(source, usage, CHOSEN, REMAINING, sparing=True)
+        == f"function run(ctx) {{ {after or before} }}"
+    )
