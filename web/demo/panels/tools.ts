@@ -2,12 +2,11 @@
 import type { HabitusOptions } from "../../client";
 import "../../components/tools";
 import { byId, component, type Demo, showTab } from "../page";
-import { firstSdk, queryOf } from "../sdk/first";
+import { queryOf } from "../sdk/first";
 import type { Workbench } from "../workbench";
 
 export function options(workbench: Workbench): HabitusOptions {
   return {
-    sdk: () => firstSdk(workbench),
     state: () => ({
       "model.loaded": Boolean(workbench.model),
       "model.count": workbench.model ? 1 : 0,

@@ -1,0 +1,2 @@
+/** The components of the repair loop. */
+import "./notice";

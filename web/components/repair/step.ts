@@ -1,0 +1,93 @@
+/** One tool in the dialog of <habitus-repair>: what happened to it, its review, and the user's choices. */
+import { css, html, nothing } from "lit";
+import type { Habitus, Repair, Review } from "../../client";
+import { define, HabitusElement } from "../shared/element";
+import { theme } from "../shared/theme";
+import "../tools/review";
+
+const STATUSES = {
+  repaired: ["Repaired", "good"],
+  "needs-review": ["Needs your review", "warn"],
+  failed: ["Failed", "bad"],
+};
+const CATEGORIES = {
+  "capability-removed": "Capability removed",
+  "api-shape-changed": "API shape changed",
+  "type-narrowed": "Type narrowed",
+  "fixture-changed": "Fixture changed",
+  "meaning-changed": "Meaning changed",
+};
+
+class RepairStep extends HabitusElement {
+  static override properties = { repair: { attribute: false }, opened: { state: true } };
+  static override styles = [theme, css`h3 { font-size: 1.1em; }`];
+
+  repair?: Repair;
+  /** The review of the tool as it is, once the user chooses to edit it. */
+  protected opened?: Review;
+
+  protected override async load(): Promise<void> {}
+
+  override render() {
+    const { repair } = this;
+    if (!repair) return nothing;
+    const review = this.opened ?? repair.review;
+    if (review) {
+      return html`<habitus-review .habitus=${this.habitus} .review=${review}
+        @habitus-installed=${() => this.#settle("new version installed")}
+        @habitus-closed=${() => this.#settle("left for later")}
+      >${this.#findings(repair, false)}</habitus-review>`;
+    }
+    return html`<div class="card stack"><h3>${repair.name}</h3>${this.#findings(repair, true)}</div>`;
+  }
+
+  #findings(repair: Repair, standsAlone: boolean) {
+    const { status, category, reason, changes, changelog, byModel } = repair;
+    const [label, tone] = STATUSES[status];
+    return html`<div class="stack">
+      <div class="row">
+        <span class="badge ${tone}">${label}</span>
+        ${category ? html`<span class="badge">${CATEGORIES[category]}</span>` : nothing}
+        ${byModel ? html`<span class="badge">Written by the connected model</span>` : nothing}
+      </div>
+      <p>${reason}</p>
+      ${changes.length ? html`<ul>${changes.map((change) => html`<li><code>${change}</code></li>`)}</ul>` : nothing}
+      ${
+        changelog
+          ? html`<details ?open=${status !== "repaired"}>
+              <summary>From the changelog</summary><pre>${changelog}</pre>
+            </details>`
+          : nothing
+      }
+      ${status === "repaired" ? nothing : this.#choices(repair, standsAlone)}
+    </div>`;
+  }
+
+  #choices({ toolId, canKeep }: Repair, standsAlone: boolean) {
+    const choice = (label: string, work: (habitus: Habitus) => Promise<unknown>, outcome?: string) => {
+      const choose = () =>
+        this.attempt(async (habitus) => {
+          await work(habitus);
+          if (outcome) this.#settle(outcome);
+        });
+      return html`<button aria-disabled=${this.busy} @click=${choose}>${label}</button>`;
+    };
+    const edit = async (habitus: Habitus) => {
+      this.opened = await habitus.tools.review(toolId);
+    };
+    const later = html`<button class="quiet" @click=${() => this.#settle("left for later")}>Later</button>`;
+    return html`<div class="row">
+        ${standsAlone ? choice("Edit", edit) : nothing}
+        ${canKeep ? choice("Keep as it is", (habitus) => habitus.repair.keep(toolId), "kept as it is") : nothing}
+        ${choice("Turn off", (habitus) => habitus.tools.setEnabled(toolId, false), "turned off")}
+        ${standsAlone ? later : nothing}
+      </div>
+      ${this.error ? html`<p role="alert" class="bad">${this.error}</p>` : nothing}`;
+  }
+
+  #settle(outcome: string): void {
+    this.dispatchEvent(new CustomEvent("settled", { detail: outcome }));
+  }
+}
+
+define("habitus-repair-step", RepairStep);
