@@ -1,0 +1,39 @@
+"""The repair loop's targets, in the real sandbox and with no model."""
+
+import pytest
+import pytest_asyncio
+
+from evals.repair.cases import load_suite
+from evals.repair.report import judge, share
+from habitus.adapters.headless import headless_host
+from habitus.tools.repair.usage import REPAIR_MODULE
+
+
+@pytest_asyncio.fixture(scope="module", params=["plant", "bim"])
+async def verdicts(request):
+    async with headless_host(REPAIR_MODULE) as host:
+        return await judge(host, load_suite(request.param))
+
+
+def test_most_broken_extensions_are_repaired(verdicts):
+    repaired, broken = share(verdicts, "repaired")
+    assert broken >= 30
+    assert repaired / broken >= 0.85
+
+
+def test_no_repair_is_wrong(verdicts):
+    assert [(each.case.name, each.fault) for each in verdicts if each.fault] == []
+
+
+def test_every_change_of_meaning_goes_to_review(verdicts):
+    reviewed, changed = share(verdicts, "needs-review", "meaning-changed")
+    assert reviewed == changed >= 12
+
+
+@pytest.mark.parametrize("status", ["healthy", "needs-review"])
+def test_the_other_cases_get_their_verdict_and_category(verdicts, status):
+    cases = [each for each in verdicts if each.case.status == status]
+    assert cases
+    for each in cases:
+        assert (each.case.name, each.outcome.status) == (each.case.name, status)
+        assert each.case.category in (None, each.outcome.category), each.case.name
