@@ -27,6 +27,12 @@ def ifclite(random: Random) -> list[Kind]:
     return [*kinds, Kind("lens.clear"), Kind("section.apply")]
 
 
+def small(random: Random) -> list[Kind]:
+    """A dozen steps, so that chance makes every short routine many times over."""
+    kinds = [Kind(f"plain.p{n}") for n in range(random.randint(4, 6))]
+    return kinds + [Kind(f"choose.c{n}", (("id", f"v{v}"),)) for n in range(3) for v in range(2 + n % 2)]
+
+
 def plain(random: Random) -> list[Kind]:
     """No parameters."""
     return [Kind(f"command.c{n}") for n in range(random.randint(14, 60))]
@@ -49,4 +55,4 @@ def suite(random: Random) -> list[Kind]:
     return kinds + [Kind(f"plain.p{n}") for n in range(40)]
 
 
-APPS = {app.__name__: app for app in (ifclite, plain, office, suite)}
+APPS = {app.__name__: app for app in (ifclite, small, plain, office, suite)}

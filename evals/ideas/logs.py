@@ -26,7 +26,7 @@ class Log:
 
     def actions(self) -> list[Action]:
         """Spread over four weeks, or longer if there are too many sessions for that."""
-        pause = max(28 * DAY // len(self.sessions), HOUR)
+        pause = max(26 * DAY // len(self.sessions), HOUR)
         actions, at = [], START
         for session in self.sessions:
             actions += [Action(at + 4000 * n, kind) for n, kind in enumerate(session)]
@@ -40,13 +40,15 @@ class Log:
 class Scene:
     """An app, a kind of noise and a length of session, all chosen by the seed."""
 
-    def __init__(self, seed: int, size: int, app: str | None = None, noise: str | None = None) -> None:
+    def __init__(
+        self, seed: int, size: int, app: str | None = None, noise: str | None = None, session_length: int = 0
+    ) -> None:
         self.random = random = Random(f"{seed} {size}")
         self.size = size
         app, noise = app or random.choice(list(APPS)), noise or random.choice(list(NOISES))
         self.kinds = APPS[app](random)
         self.draw = NOISES[noise](random, self.kinds)
-        self.session_length = min(random.choice([12, 25, 60, 150, 400]), size // 5)
+        self.session_length = session_length or min(random.choice([12, 25, 60, 150, 400]), size // 5)
         self.about = f"seed {seed}, {size} events, {app}, {noise}, sessions of {self.session_length}"
 
     def repeats(self) -> int:

@@ -1,6 +1,7 @@
 """Builds the Python runtime: Pyodide, and the packs that worker/packs describes, all as bytecode."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -15,7 +16,11 @@ from folders import CACHE, NODE_MODULES, PACKAGE, ROOT, RUNTIME, cached, digest,
 
 PYODIDE = NODE_MODULES / "pyodide"
 _PLATFORM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
-_NEVER_USED = ("*__pycache__*", "*.pyi", "_pyrepl/*", "bin/*", "*.dist-info/RECORD")
+_NEVER_USED = ("*__pycache__*", "*.pyi", "_pyrepl/*", "bin/*", "*.dist-info/RECORD", "*.dist-info/sboms/*")
+# They need a terminal, a socket or a mailbox, and are half a megabyte of every download.
+_NO_USE_IN_A_WORKER = (
+    "_pyrepl bdb doctest ftplib imaplib mailbox pdb poplib pydoc smtplib trace wsgiref xmlrpc".split()
+)
 
 Files = dict[str, bytes]
 
@@ -47,7 +52,10 @@ def build_runtime() -> dict[str, Any]:
 
 def _standard_library() -> Files:
     with zipfile.ZipFile(PYODIDE / "python_stdlib.zip") as archive:
-        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
+        names = [name for name in archive.namelist() if not name.endswith("/")]
+        return {
+            name: archive.read(name) for name in names if re.split("[/.]", name)[0] not in _NO_USE_IN_A_WORKER
+        }
 
 
 def _modules(pack: dict[str, Any]) -> Files:

@@ -1,5 +1,6 @@
 """Actions as they arrive, as they are kept, and as columns for analysis."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -71,7 +72,15 @@ class History:
         return History(list(numbers), history.kind, history.at, history.failed)
 
 
-def session_starts(times: Sequence[int]) -> list[int]:
+def session_starts(times: list[int]) -> list[int]:
     """The index of each session's first action. A clock set back also ends a session."""
-    gaps = enumerate(map(int.__sub__, times[1:], times), 1)
-    return [0, *(index for index, gap in gaps if not -SESSION_GAP <= gap <= SESSION_GAP)] if times else []
+    if times != sorted(times):
+        return [0, *(i for i in range(1, len(times)) if abs(times[i] - times[i - 1]) > SESSION_GAP)]
+    # In order, as nearly every log is, half an hour of actions can be passed in one stride.
+    starts, index = [0], 0
+    while index < len(times) - 1:
+        within = bisect_right(times, times[index] + SESSION_GAP, index) - 1
+        if within == index:
+            starts.append(index + 1)
+        index = max(within, index + 1)
+    return starts if times else []

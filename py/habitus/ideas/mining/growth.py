@@ -7,13 +7,15 @@ from habitus.ideas.mining.chance import evidence_for
 from habitus.ideas.mining.evidence import Evidence
 from habitus.ideas.mining.junctions import split_at_junction, without_stubs
 from habitus.ideas.mining.matching import following, union
-from habitus.ideas.mining.neighbours import AFTER, BEFORE, Edge, Link
-from habitus.ideas.mining.slots import narrow_slots, settle_slots
+from habitus.ideas.mining.neighbours import AFTER, BEFORE, SAMPLE, Edge, Link
+from habitus.ideas.mining.slots import narrow_slots, settle_slots, untangled
 
 CONTEXT = 6
 """A longer routine is followed by this many steps at its end, so that one slip does not lose a whole run."""
 LONGEST = 300
 
+CERTAIN = 20
+"""Evidence that needs no second opinion."""
 NEARLY_ALL = 0.85
 MOST = 0.65
 """A step that this share of the occurrences have is part of the routine."""
@@ -30,6 +32,7 @@ class Grower:
         self.board = board
         self.min_occurrences = min_occurrences
         self._evidence: dict[str, Evidence] = {}
+        self._slots: dict[str, str] = {}
         self._edges: dict[tuple[str, str, int], Edge] = {}
 
     def grow(self, steps: str) -> str:
@@ -37,23 +40,34 @@ class Grower:
         while steps not in seen and len(steps) <= CONTEXT:
             seen.add(steps)
             steps = self._extended(self._filled(steps))
-            if len(steps) <= CONTEXT:
-                steps = settle_slots(self.board, steps, self.min_occurrences)
+            if steps in seen and self._is_hopeless(steps):
+                steps = self._forked(steps)
+            elif len(steps) <= CONTEXT:
+                steps = self._settled(steps)
                 if steps in seen:
                     steps = self._trimmed(steps)
                 if steps in seen:
                     steps = self._forked(steps)
         if len(steps) > CONTEXT:
             steps = narrow_slots(self.board, self._extended(steps))
-        part = without_stubs(self.board, split_at_junction(self.board, steps))
+        part = without_stubs(self.board, split_at_junction(self.board, without_stubs(self.board, steps)))
         if part != steps and len(part) <= CONTEXT:
-            return settle_slots(self.board, part, self.min_occurrences)
+            return self._settled(part)
         return part
 
     def evidence(self, steps: str) -> Evidence:
         if steps not in self._evidence:
             self._evidence[steps] = evidence_for(self.board, steps, self.board.trace(steps))
         return self._evidence[steps]
+
+    def _settled(self, steps: str) -> str:
+        if steps not in self._slots:
+            self._slots[steps] = settle_slots(self.board, steps, self.min_occurrences)
+        return self._slots[steps]
+
+    def _is_hopeless(self, steps: str) -> bool:
+        """Most seeds of a large log are chance, and are not worth trying with other values."""
+        return len(steps) <= 3 and self.evidence(steps).weight < min(self.board.stream.size / 1000 - 1, 8)
 
     def _habitual(self, steps: str) -> float:
         """How many of the occurrences are not chance."""
@@ -110,6 +124,8 @@ class Grower:
             while len(steps) < LONGEST:
                 link = self._best_link(steps, side, USUAL_VARIANT if len(steps) >= CONTEXT else MOST)
                 longer = _joined(steps, link.step if link else self._leap(steps, side), side)
+                if link and len(longer) >= CONTEXT and self.board.stream.alphabet.is_slot(link.step):
+                    longer = self._pinned(longer, side)
                 if longer == steps or _goes_round(longer[::side]):
                     break
                 outward = longer[::side]
@@ -117,6 +133,12 @@ class Grower:
                     return outward[:-CONTEXT][::side]  # It has come full circle.
                 steps = longer
         return steps
+
+    def _pinned(self, steps: str, side: int) -> str:
+        """A form is filled field by field in the same way. With slots for the fields, it looks like a loop."""
+        near = steps[-CONTEXT:] if side == AFTER else steps[:CONTEXT]
+        rest = steps[:-CONTEXT] if side == AFTER else steps[CONTEXT:]
+        return _joined(rest, untangled(self.board, near, self.min_occurrences), side)
 
     def _leap(self, steps: str, side: int) -> str:
         """Two more steps, where the nearer is too common to stand out but the further is not."""
@@ -145,14 +167,20 @@ class Grower:
     def _trimmed(self, steps: str) -> str:
         """Without an end that came with the seed by accident."""
         for side, rest, end in ((BEFORE, steps[1:], steps[0]), (AFTER, steps[:-1], steps[-1])):
-            if len(rest) > 1:
-                edge = self._edge(rest, side)
-                link = edge.link(end)
-                if not self._belongs(edge, link, FORK) and link.evidence.habitual < MOST * self._habitual(
-                    rest
-                ):
-                    return rest
+            if len(rest) > 1 and self._is_accident(steps, rest, self._edge(rest, side), end):
+                return rest
         return steps
+
+    def _is_accident(self, steps: str, rest: str, edge: Edge, end: str) -> bool:
+        link = edge.link(end)
+        if link.evidence.weight >= CERTAIN and link.evidence.habitual >= MOST * edge.count:
+            return False
+        gain = self.evidence(steps).weight - self.evidence(rest).weight
+        if len(rest) == 2 and gain >= link.rarity + 6:
+            return False  # The rest is no habit by itself.
+        if gain < -1 and link.unbroken < MOST * edge.count and link.evidence.weight < 5:
+            return True
+        return not self._belongs(edge, link, FORK) and link.evidence.habitual < MOST * self._habitual(rest)
 
     def _filled(self, steps: str) -> str:
         """With a step that most occurrences have in one of their gaps."""
@@ -161,7 +189,7 @@ class Grower:
             _, *gapped = following(columns[place - 1], columns[place], board.steps)
             if union(gapped).bit_count() <= 0.6 * board.count(steps):
                 continue
-            positions = board.positions(union(gapped))
+            positions = board.sample(union(gapped), SAMPLE)
             for text in (board.stream.text, board.stream.intent_text):
                 [(step, _)] = Counter([text[position - 1] for position in positions]).most_common(1)
                 longer = steps[:place] + step + steps[place:]

@@ -14,8 +14,9 @@ REACH = 10
 def split_at_junction(board: Board, steps: str) -> str:
     """The commoner side of the weakest junction, until none is left."""
     while True:
+        weak = 0.85 if len(steps) > 2 * SHORTEST else 0.6
         ties = {cut: _tie(board, steps, cut) for cut in range(SHORTEST, len(steps) - SHORTEST + 1)}
-        for cut in sorted((cut for cut, tie in ties.items() if tie < 0.85), key=ties.__getitem__):
+        for cut in sorted((cut for cut, tie in ties.items() if tie < weak), key=ties.__getitem__):
             first, second = steps[:cut][-REACH:], steps[cut:][:REACH]
             marks = landmarks(board, first), landmarks(board, second)
             if not (
@@ -35,7 +36,7 @@ def without_stubs(board: Board, steps: str) -> str:
         for size in (2, 1):
             body = inward[size : size + 4][::side]
             nearer = inward[size - 1 : size + 4][::side]
-            if len(steps) - size > 5 and board.count(nearer) < 0.65 * board.count(body):
+            if len(steps) - size >= 5 and board.count(nearer) < 0.65 * board.count(body):
                 steps = inward[size:][::side]
                 break
     return steps

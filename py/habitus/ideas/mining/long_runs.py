@@ -18,16 +18,35 @@ def from_its_start(board: Board, steps: str) -> str:
         steps[0] == steps[-1]
         or union(following(ends, starts, board.steps)).bit_count() < 0.3 * ends.bit_count()
     ):
-        return steps
+        return _without_lead_in(board, steps)
     size = min(len(steps), PIECE)
+    if len(steps) <= PIECE + 1:
+        # Each unbroken series of runs holds the routine once more than it holds a rotation.
+        counts = [board.count(steps[turn:] + steps[:turn]) for turn in range(len(steps))]
+        if sorted(counts)[-2] < 0.9 * max(counts):
+            turn = counts.index(max(counts))
+            return _closed(board, steps[turn:] + steps[:turn])
     entries: dict[int, tuple[int, int]] = {}
     for turn, piece in enumerate(windows(steps + steps[: size - 1], size)):
-        positions = board.positions(board.trace(piece)[0])[::-1]
+        positions = board.positions(board.trace_all(piece)[0])[::-1]
         for session, position in dict(zip(board.sessions_of(positions), positions, strict=True)).items():
             entries[session] = min(entries.get(session, (position, turn)), (position, turn))
     votes = Counter(turn for _, turn in sorted(entries.values()))
     turn = votes.most_common(1)[0][0] if votes else 0
     return _closed(board, steps[turn:] + steps[:turn])
+
+
+def _without_lead_in(board: Board, steps: str) -> str:
+    """Steps that come before a long routine, except when it opens a session, are the end of the run before."""
+    openings = board.steps & ~(board.steps >> 1)
+    for lead in range(1, min(len(steps) - PIECE, PIECE)):
+        starts = board.trace_all(steps[lead : lead + 3])[0]
+        if (
+            len(steps) > PIECE + 1
+            and (starts & openings).bit_count() > 0.6 * board.sessions_with(starts).bit_count()
+        ):
+            return steps[lead:]
+    return steps
 
 
 def _closed(board: Board, steps: str) -> str:

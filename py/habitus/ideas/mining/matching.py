@@ -17,7 +17,7 @@ def following(bits: int, target: int, passable: int) -> list[int]:
     for _ in range(MAX_GAP + 1):
         bits >>= 1
         found.append(bits & target)
-        bits = (bits & passable) ^ (found[-1] & passable)
+        bits = (bits ^ found[-1]) & passable
     return found
 
 
@@ -27,7 +27,7 @@ def preceding(bits: int, target: int, passable: int) -> list[int]:
     for _ in range(MAX_GAP + 1):
         bits <<= 1
         found.append(bits & target)
-        bits = (bits & passable) ^ (found[-1] & passable)
+        bits = (bits ^ found[-1]) & passable
     return found
 
 
@@ -35,6 +35,14 @@ def union(sets: Iterable[int]) -> int:
     bits = 0
     for each in sets:
         bits |= each
+    return bits
+
+
+def unbroken(masks: Iterable[int]) -> int:
+    """The last position of each occurrence that holds no stray step."""
+    bits = -1
+    for mask in masks:
+        bits = bits >> 1 & mask
     return bits
 
 

@@ -11,7 +11,7 @@ from habitus.ideas.mining.matching import MAX_GAP, following, preceding
 from habitus.ideas.mining.stream import BREAK
 
 BEFORE, AFTER = -1, 1
-SAMPLE = 96
+SAMPLE = 112
 
 
 class Link(NamedTuple):
@@ -33,9 +33,8 @@ class Edge:
         self.step = steps[-1 if side == AFTER else 0]
         self._links: list[Link] | None = None
         self.passable = board.steps & ~barrier
-        positions = board.positions(bits)
-        self.count = len(positions)
-        self._sample = positions[:: self.count // SAMPLE + 1]
+        self.count = bits.bit_count()
+        self._sample = board.sample(bits, SAMPLE)
         self._sessions = board.sessions_of(self._sample)
         self._per_session = Counter(self._sessions)
 
@@ -88,12 +87,13 @@ class Edge:
         # A step never follows itself, so a common one is all the likelier to follow something else.
         crowding = 0.7 / len(board.stream.members.get(step, step)) ** 0.5
         total = 0.0
+        outside = len(self.steps) - 1
         for session, sampled in self._per_session.items():
             here = 1 + (sampled - 1) * stride
             uses = tally[session] - (less[session] if less else 0) - inside * here
             if uses > 0:
-                rest = lengths[session] - here * (len(self.steps) - 1)
-                total += sampled * uses / max(rest - crowding * (uses - 1), uses + 1)
+                places = lengths[session] - here * outside - crowding * (uses - 1)
+                total += sampled * uses / (places if places > uses + 1 else uses + 1)
         sticky = stickiness(board, *(self.step, step)[:: self.side]) * board.uses(step) / board.unclaimed
         if wildcard[step] != wildcard[self.step] or but:
             sticky = 0

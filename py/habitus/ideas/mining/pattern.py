@@ -1,5 +1,6 @@
 """What the miner is asked, and what it answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,7 +18,7 @@ class Limits:
 class Pattern:
     kind: Literal["sequence", "conditional"]
     steps: list[Step]
-    occurrences: list[tuple[int, ...]]
+    occurrences: Sequence[tuple[int, ...]]
     """For each time that it was done, oldest first, the index of each step in the history."""
     sessions: int
     score: float

@@ -1,64 +1,77 @@
 """Turns a routine's symbols back into steps, counts it over the whole log, and scores it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import log2
 
 from habitus.ideas.mining.board import Board
-from habitus.ideas.mining.matching import trace
+from habitus.ideas.mining.matching import windows
 from habitus.ideas.mining.pattern import Limits, Pattern
 from habitus.ideas.mining.search import Routine
+from habitus.ideas.mining.stream import Stream
 from habitus.log.actions import Kind
 from habitus.routine import Step
 from habitus.values import DAY
 from habitus.vocabulary import Text
 
 HALF_LIFE = 14 * DAY
-USUAL = 0.85
 
 
-def report(board: Board, routine: Routine, times: Sequence[int], limits: Limits, now: int) -> Pattern | None:
-    stream = board.stream
-    for start, size in _cuts(len(routine.steps), limits.max_steps):
-        shown = routine.steps[start : start + size]
-        found = _occurrences(board, shown)
-        sessions = set(board.sessions_of([occurrence[0] for occurrence in found]))
-        if len(found) >= limits.min_occurrences and len(sessions) >= limits.min_sessions:
-            break
-    else:
-        return None
-    columns = list(zip(*found, strict=True))
-    steps = [_step(board, column) for column in columns]
-    whole = (
-        [_step_at(board, routine.steps, place) for place in range(len(routine.steps))]
-        if shown != routine.steps
-        else steps
-    )
-    indices = [map(stream.step_index.__getitem__, map(stream.ordinal.__getitem__, c)) for c in columns]
-    occurrences = list(zip(*indices, strict=True))
-    recency = 0.5 ** (max(now - max(times[each[-1]] for each in occurrences), 0) / HALF_LIFE)
-    return Pattern(
-        kind="sequence" if not routine.is_conditional else "conditional",
-        steps=steps,
-        occurrences=occurrences,
-        sessions=len(sessions),
-        score=len(found) * recency * log2(1 + len(sessions)),
-        whole=whole,
-        confidence=None if not routine.is_conditional else len(found) / stream.uses[shown[0]],
-    )
+class Occurrences(Sequence[tuple[int, ...]]):
+    """Looks each occurrence up in the history only when asked, since most are only ever counted."""
+
+    def __init__(self, stream: Stream, positions: list[tuple[int, ...]]) -> None:
+        self._stream = stream
+        self._positions = positions
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    def __getitem__(self, index: int) -> tuple[int, ...]:  # type: ignore[override]
+        first, *rest = map(self._stream.indexes, self._positions[index])
+        return first[-1], *(each[0] for each in rest)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
 
 
-def _cuts(length: int, max_steps: int) -> list[tuple[int, int]]:
-    """The start and size of each piece that could stand for a routine, best first."""
-    sizes = range(min(length, max_steps), 1, -1)
-    return [(start, size) for size in sizes for start in range(length - size + 1)]
+def report(
+    board: Board, routines: Sequence[Routine], times: Sequence[int], limits: Limits, now: int
+) -> Iterator[Pattern]:
+    """Each routine, by its first piece that fits the cap and the thresholds and that no other has."""
+    taken = set()
+    for routine in routines:
+        others = [other.steps for other in routines if other is not routine]
+        for shown in _pieces(routine.steps, limits.max_steps, others):
+            found = [] if shown in taken else _occurrences(board, shown)
+            sessions = len(set(board.sessions_of([occurrence[0] for occurrence in found])))
+            if len(found) >= limits.min_occurrences and sessions >= limits.min_sessions:
+                taken.add(shown)
+                occurrences = Occurrences(board.stream, found)
+                recency = 0.5 ** (max(now - times[occurrences[-1][-1]], 0) / HALF_LIFE)
+                steps = [_step(board, column) for column in zip(*found, strict=True)]
+                yield Pattern(
+                    kind="conditional" if routine.is_conditional else "sequence",
+                    steps=steps,
+                    occurrences=occurrences,
+                    sessions=sessions,
+                    score=len(found) * recency * log2(1 + sessions),
+                    whole=steps if shown == routine.steps else _whole(board, routine.steps),
+                    confidence=len(found) / board.stream.uses[shown[0]] if routine.is_conditional else None,
+                )
+                break
+
+
+def _pieces(steps: str, max_steps: int, others: list[str]) -> Iterator[str]:
+    """The pieces that could stand for a routine, best first."""
+    for size in range(min(len(steps), max_steps), 1, -1):
+        yield from sorted(windows(steps, size), key=lambda piece: any(piece in other for other in others))
 
 
 def _occurrences(board: Board, steps: str) -> list[tuple[int, ...]]:
-    columns = trace([board.mask(step) for step in steps], board.steps)
     kept = []
     end = -1
-    for occurrence in zip(*map(board.positions, columns), strict=True):
+    for occurrence in zip(*map(board.positions, board.trace_all(steps)), strict=True):
         # A step that was done twice in a row can end one occurrence and start the next.
         if occurrence[0] > end or (occurrence[0] == end and board.stream.repeats(end) > 1):
             kept.append(occurrence)
@@ -66,17 +79,21 @@ def _occurrences(board: Board, steps: str) -> list[tuple[int, ...]]:
     return kept
 
 
+def _whole(board: Board, steps: str) -> list[Step]:
+    return [_step_at(board, steps, place) for place in range(len(steps))]
+
+
 def _step_at(board: Board, steps: str, place: int) -> Step:
     alphabet = board.stream.alphabet
     if not alphabet.is_slot(steps[place]):
         return _described(Counter([alphabet.kind[steps[place]]]))
     start = max(place - 2, 0)
-    columns = trace([board.mask(step) for step in steps[start : place + 3]], board.steps)
+    columns = board.trace_all(steps[start : place + 3])
     return _step(board, board.positions(columns[place - start] or board.mask(steps[place])))
 
 
 def _step(board: Board, positions: Sequence[int]) -> Step:
-    symbols = Counter(map(board.stream.text.__getitem__, positions))
+    symbols = Counter([board.stream.text[position] for position in positions])
     return _described(Counter({board.stream.alphabet.kind[symbol]: n for symbol, n in symbols.items()}))
 
 

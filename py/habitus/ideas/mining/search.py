@@ -4,20 +4,23 @@ A routine claims its steps, so they cannot also support a fragment, a rotation o
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from habitus.ideas.mining.board import Board
-from habitus.ideas.mining.chance import search_cost
+from habitus.ideas.mining.chance import expect_overall, greatest_search_cost, search_cost
 from habitus.ideas.mining.growth import CONTEXT, Grower
 from habitus.ideas.mining.junctions import landmarks, take_turns
 from habitus.ideas.mining.long_runs import extent, from_its_start
-from habitus.ideas.mining.matching import union, windows
+from habitus.ideas.mining.matching import unbroken, union, windows
 from habitus.ideas.mining.pattern import Limits
+from habitus.ideas.mining.recollection import Recollection
 
 MARGIN = 3.5
 """By how much the evidence must exceed the cost of the search."""
+RULE_MARGIN = 2.2
 MAX_ROUTINES = 40
+MAX_SEEDS = 3000
 
 
 class Routine(NamedTuple):
@@ -25,18 +28,21 @@ class Routine(NamedTuple):
     is_conditional: bool = False
 
 
-def find_routines(board: Board, seeds: Iterable[str], limits: Limits) -> Iterator[Routine]:
+def find_routines(
+    board: Board, seeds: Iterable[str], limits: Limits, recollection: Recollection
+) -> Iterator[Routine]:
     patience = 8 + 60_000 // (board.stream.size + 1000)
     failures = found = 0
+    recollection.begin_run()
     grower = Grower(board, limits.min_occurrences)
     long_runs: list[tuple[list[int], int]] = []
-    for seed in seeds:
+    for seed in islice(seeds, MAX_SEEDS):
         while _is_alive(board, seed, limits):
-            steps = from_its_start(board, _once(grower.grow(seed)))
-            routine = _judge(grower, steps, limits)
+            routine = _routine_of(grower, seed, limits, recollection)
             if routine is None:
                 failures += 1
                 break
+            steps = routine.steps
             marks = landmarks(board, steps) if long_runs or len(steps) > CONTEXT else []
             is_new = not any(
                 take_turns(board, *pair, length + len(steps))
@@ -54,6 +60,18 @@ def find_routines(board: Board, seeds: Iterable[str], limits: Limits) -> Iterato
             return
 
 
+def _routine_of(grower: Grower, seed: str, limits: Limits, recollection: Recollection) -> Routine | None:
+    board, count = grower.board, grower.board.count(seed)
+    steps = recollection.recall(seed, count)
+    if steps == "":
+        return None
+    if steps and set(steps) <= board.stream.uses.keys() and (routine := _judge(grower, steps, limits)):
+        return routine
+    routine = _judge(grower, from_its_start(board, _once(grower.grow(seed))), limits)
+    recollection.note(seed, count, routine.steps if routine else "")
+    return routine
+
+
 def _once(steps: str) -> str:
     """ABAB and ABCABC are shorter routines, done twice."""
     return steps[: (steps + steps).index(steps, 1)]
@@ -63,14 +81,10 @@ def _is_alive(board: Board, seed: str, limits: Limits) -> bool:
     """Whether enough of a seed is unclaimed to be worth growing."""
     if min(map(board.uses, seed)) < limits.min_occurrences:
         return False
-    expected = float(board.unclaimed)
+    expected = expect_overall(board, [board.uses(step) for step in seed])
     masks = board.masks(seed)
-    bits = -1
-    for step, mask in zip(seed, masks, strict=True):
-        expected *= board.uses(step) / board.unclaimed
-        bits = bits >> 1 & mask
     skipping = masks[0] >> 2 & masks[1] if len(masks) == 2 else 0
-    stands_out = max(bits.bit_count(), skipping.bit_count()) > 1.1 * expected + 0.7 * expected**0.5
+    stands_out = max(unbroken(masks).bit_count(), skipping.bit_count()) > 1.1 * expected + 0.7 * expected**0.5
     return bool(stands_out and board.count(seed) >= limits.min_occurrences)
 
 
@@ -84,11 +98,14 @@ def _judge(grower: Grower, steps: str, limits: Limits) -> Routine | None:
     if _fills_a_quiet_log(board, steps, count):
         return Routine(steps, len(steps) == 2)
     weight, habitual = grower.evidence(core)
-    margin = MARGIN + _burst_margin(board, steps)
+    margin = RULE_MARGIN if _is_a_rule(board, steps, count) else MARGIN + _burst_margin(board, steps)
     if (
         weight < margin
         or habitual < 0.3 * count
-        or weight < margin + search_cost(board, core, count, sessions)
+        or (
+            weight < margin + greatest_search_cost(board, core)
+            and weight < margin + search_cost(board, core, count, sessions)
+        )
     ):
         return None
     if len(steps) > 2:
@@ -97,6 +114,11 @@ def _judge(grower: Grower, steps: str, limits: Limits) -> Routine | None:
     if count >= 0.6 * first and habitual >= 0.45 * first:
         return Routine(steps, is_conditional=True)
     return Routine(steps) if habitual >= max(0.4 * min(first, second), 0.6 * count) else None
+
+
+def _is_a_rule(board: Board, steps: str, count: int) -> bool:
+    """Whether one step nearly always leads to another. Few pairs could, so this needs less of a margin."""
+    return len(steps) == 2 and count >= max(0.8 * board.stream.uses[steps[0]], 7)
 
 
 def _burst_margin(board: Board, steps: str) -> float:
@@ -118,6 +140,6 @@ def _fills_a_quiet_log(board: Board, steps: str, count: int) -> bool:
     if any(map(stream.alphabet.is_slot, steps)) and len(set(steps)) < max(len(steps), 3):
         return False
     if len(set(steps)) == 2:
-        return len(steps) * count >= 0.8 * len(stream.step_text) and len(steps) <= 3
+        return len(steps) * count >= 0.8 * stream.size_with_repeats and len(steps) <= 3
     apart = any(count * steps.count(step) < 0.8 * stream.uses[step] for step in steps)
     return not apart and count * len(steps) >= 0.4 * board.unclaimed

@@ -1,56 +1,102 @@
 """Where to start looking: the short runs of steps that are commoner than their parts suggest."""
 
 from collections import Counter
-from collections.abc import Iterator
-from heapq import nlargest
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
 from math import log
-from typing import NamedTuple
 
 from habitus.ideas.mining.stream import BREAK, Stream
 
-MAX_SEEDS = 3000
+NEVER = 1e9
+"""As a rate, it keeps a symbol out of every seed."""
+
+_Run = tuple[str, ...]
 
 
-class Seed(NamedTuple):
-    promise: float
-    steps: str
+class RunCounts:
+    """The short runs in a log. They add up over sessions, so only sessions that changed are counted again."""
 
+    def __init__(self) -> None:
+        self._sessions: Counter[tuple[str, str]] = Counter()
+        self.pairs: Counter[_Run] = Counter()
+        self.triples: Counter[_Run] = Counter()
+        self.skips: Counter[_Run] = Counter()
+        self.intent_pairs: Counter[_Run] = Counter()
 
-def find_seeds(stream: Stream, min_occurrences: int) -> list[str]:
-    """The most promising first. Ties go by place in the log, so names and numbering never matter."""
-    text, intents = stream.text, stream.intent_text
-    tables: list[Counter[tuple[str, ...]]] = [
-        Counter(pairwise(text)),
-        Counter(zip(text, text[1:], text[2:], strict=False)),
-        Counter(zip(text, text[2:], strict=False)),
-    ]
-    if any(len(members) > 1 for members in stream.members.values()):
-        tables += [
-            Counter(pairwise(intents)),
-            Counter(zip(intents, intents[1:], intents[2:], strict=False)),
+    def update(self, stream: Stream) -> None:
+        sessions = Counter(zip(stream.sessions, stream.intent_sessions, strict=True))
+        if 2 * sum(len(steps) for steps, _ in self._sessions - sessions) >= stream.size:
+            for kept in (self._sessions, self.pairs, self.triples, self.skips, self.intent_pairs):
+                kept.clear()
+        for table, runs in self._runs(sessions - self._sessions):
+            table.update(runs)
+        for table, runs in self._runs(self._sessions - sessions):
+            for run, count in Counter(runs).items():
+                table[run] -= count
+                if not table[run]:
+                    table.pop(run)
+        self._sessions = sessions
+
+    def _runs(self, sessions: Counter[tuple[str, str]]) -> list[tuple[Counter[_Run], Iterable[_Run]]]:
+        # Two breaks keep every run to one session.
+        text = "".join([steps + 2 * BREAK for steps, _ in sessions.elements()])
+        intents = "".join([intents + BREAK for _, intents in sessions.elements()])
+        text, intents = 2 * BREAK + text, BREAK + intents
+        return [
+            (self.pairs, pairwise(text[1:])),
+            (self.triples, zip(text, text[1:], text[2:], strict=False)),
+            (self.skips, zip(text, text[2:], strict=False)),
+            (self.intent_pairs, pairwise(intents)),
         ]
-    rates = {s: uses / stream.size if uses >= min_occurrences else 1e9 for s, uses in stream.uses.items()}
-    rates[BREAK] = 1e9
+
+
+def find_seeds(stream: Stream, counts: RunCounts, min_occurrences: int) -> Iterator[str]:
+    """The most promising first. Ties go by place in the log, so names and numbering never matter."""
+    rates = {s: uses / stream.size if uses >= min_occurrences else NEVER for s, uses in stream.uses.items()}
+    rates[BREAK] = NEVER
     only = {ord(wildcard): members[0] for wildcard, members in stream.members.items() if len(members) == 1}
     best: dict[str, float] = {}
-    for table in tables:
-        for promise, steps in _promising(table, rates, stream.size):
-            steps = steps.translate(only)
-            best[steps] = max(promise, best.get(steps, 0))
-    return nlargest(MAX_SEEDS, best, key=best.__getitem__)
-
-
-def _promising(table: Counter[tuple[str, ...]], rates: dict[str, float], size: int) -> Iterator[Seed]:
-    for run, count in table.items():
-        if count < 2:
-            continue
-        expected = float(size)
-        for symbol in run:
-            expected *= rates[symbol]
-        if count > 1.2 * expected and run[0] != run[1] and run[-1] != run[-2]:
+    for table in (counts.pairs, counts.triples, counts.skips, counts.intent_pairs):
+        find = _common_triples if table is counts.triples else _common_pairs
+        for run, count, expected in find(table, rates, stream.size):
             # Actions that merely keep company are as common backwards.
             if run[0] != run[-1]:
                 expected = max(expected, 0.6 * table.get(run[::-1], 0))
             if count > expected:
-                yield Seed(count * log(count / expected) - count + expected - len(run), "".join(run))
+                steps = "".join(run).translate(only) if table is counts.intent_pairs else "".join(run)
+                promise = count * log(count / expected) - count + expected - len(run)
+                if promise > best.get(steps, -NEVER):
+                    best[steps] = promise
+    ranks = {ord(symbol): rank for rank, symbol in enumerate(stream.uses)}
+    ranked = sorted(best, key=best.__getitem__, reverse=True)
+    for _, tied in groupby(ranked, best.__getitem__):
+        yield from sorted(tied, key=lambda steps: steps.translate(ranks))
+
+
+def _common_pairs(table: Counter[_Run], rates: dict[str, float], size: int) -> list[tuple[_Run, int, float]]:
+    surprise = _least_surprise(size)
+    return [
+        (run, count, expected)
+        for run, count in table.items()
+        if count > 1
+        if count > 1.2 * (expected := size * rates[run[0]] * rates[run[1]])
+        if run[0] != run[1] and (count - expected) ** 2 > surprise * expected
+    ]
+
+
+def _common_triples(
+    table: Counter[_Run], rates: dict[str, float], size: int
+) -> list[tuple[_Run, int, float]]:
+    least, surprise = 2 + (size > 20_000), _least_surprise(size)
+    return [
+        (run, count, expected)
+        for run, count in table.items()
+        if count >= least
+        if count > 1.2 * (expected := size * rates[run[0]] * rates[run[1]] * rates[run[2]])
+        if (count - expected) ** 2 > surprise * expected
+    ]
+
+
+def _least_surprise(size: int) -> float:
+    """In squared standard deviations. A large log has thousands of runs that stand out less by chance."""
+    return min(size / 1500, 8)

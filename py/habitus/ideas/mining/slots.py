@@ -3,11 +3,10 @@
 from collections import Counter
 from itertools import combinations
 from math import log
-from operator import sub
 
 from habitus.ideas.mining.board import Board
-from habitus.ideas.mining.chance import evidence_for
-from habitus.ideas.mining.matching import trace, union
+from habitus.ideas.mining.chance import evidence_for, expect_overall
+from habitus.ideas.mining.matching import trace, unbroken, union
 from habitus.ideas.mining.neighbours import AFTER, BEFORE, Edge
 
 LEAST_SHARE = 0.1
@@ -16,7 +15,7 @@ LEAST_SHARE = 0.1
 
 def settle_slots(board: Board, steps: str, min_occurrences: int) -> str:
     stream = board.stream
-    steps = _untangled(board, steps, min_occurrences)
+    steps = untangled(board, steps, min_occurrences)
     for place in range(len(steps)):
         wildcard = stream.alphabet.wildcard[steps[place]]
         opened = _with(steps, place, wildcard)
@@ -53,13 +52,15 @@ def _has_other_values(board: Board, steps: str, place: int) -> bool:
     rest = board.free & ~union(board.trace(steps))
     masks = [mask & rest for mask in board.masks(steps)]
     masks[place] = board.mask(wildcard) & ~board.mask(usual) & rest
+    if unbroken(masks).bit_count() < expect_overall(board, [mask.bit_count() for mask in masks]) - 1:
+        return False
     tallies = [board.tally(step) for step in steps]
-    tallies[place] = list(map(sub, board.tally(wildcard), tallies[place]))
+    tallies[place] = [every - one for every, one in zip(board.tally(wildcard), tallies[place], strict=True)]
     columns = trace(masks, board.steps)
     weight, habitual = evidence_for(board, opened, columns, tallies)
     # The user may choose between just two of many values.
-    for second, count in Counter(board.symbols(columns[place])).most_common(1):
-        if count > 1 and weight < 10:
+    for second, count in Counter(board.symbols(columns[place] if weight < 10 else 0)).most_common(1):
+        if count > max(1, LEAST_SHARE * done):
             other = _with(steps, place, second)
             alone = evidence_for(board, other, trace([m & rest for m in board.masks(other)], board.steps))
             choices = max(len(board.stream.members[wildcard]) - 1, 1)
@@ -78,7 +79,7 @@ def _has_other_values(board: Board, steps: str, place: int) -> bool:
     )
 
 
-def _untangled(board: Board, steps: str, min_occurrences: int) -> str:
+def untangled(board: Board, steps: str, min_occurrences: int) -> str:
     """Two slots whose values go together are several routines. This picks the commonest."""
     places = [place for place, step in enumerate(steps) if board.stream.alphabet.is_slot(step)]
     if len(places) > 1:

@@ -1,15 +1,17 @@
 """The steps of a history as text, one character each, so that searching and counting run in C."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import accumulate, compress
-from operator import ne
+from itertools import accumulate, pairwise
 
 from habitus.log.actions import History, Kind, session_starts
 
 BREAK = "\0"
 """Ends each session."""
+_NO_STEP = "\1"
+_REPEATED = re.compile(r"(.)(?=\1)", re.DOTALL)
 
 
 class Alphabet:
@@ -17,13 +19,13 @@ class Alphabet:
 
     def __init__(self, kinds: Sequence[Kind], is_step: Callable[[str], bool]) -> None:
         self.symbols: list[str] = []
-        """By the kind's number; empty for a kind that is not a step."""
+        """By the kind's number."""
         self.kind: dict[str, Kind] = {}
-        self.wildcard: dict[str, str] = {BREAK: BREAK}
+        self.wildcard: dict[str, str] = {BREAK: BREAK, _NO_STEP: _NO_STEP}
         """The wildcard that each symbol falls under. That of a wildcard is itself."""
         by_intent: dict[str, str] = {}
         for kind in kinds:
-            symbol = ""
+            symbol = _NO_STEP
             if is_step(kind.intent):
                 wildcard = by_intent.setdefault(kind.intent, chr(len(self.wildcard)))
                 self.wildcard[wildcard] = wildcard
@@ -45,23 +47,20 @@ class Stream:
 
     def __init__(self, history: History, alphabet: Alphabet) -> None:
         self.alphabet = alphabet
-        symbols = list(map(alphabet.symbols.__getitem__, history.kind))
+        symbols = alphabet.symbols
+        actions = [symbols[kind] for kind in history.kind]
         for index in history.failed:
-            symbols[index] = ""
-        self.step_index = list(compress(range(len(symbols)), symbols))
-        """Where in the history each step is, repeats included."""
-        self.step_text = "".join(symbols)
-        cuts = [bisect_left(self.step_index, start) for start in session_starts(history.at)]
-        self.sessions: list[str] = []
-        self.ordinal: list[int] = []
-        """For each position in `text`, its place among the steps. A break has that of the next step."""
-        for start, end in zip(cuts, [*cuts[1:], len(self.step_text)], strict=False):
-            if steps := self.step_text[start:end]:
-                differs = list(map(ne, steps, BREAK + steps))
-                self.sessions.append("".join(compress(steps, differs)))
-                self.ordinal += compress(range(start, end), differs)
-                self.ordinal.append(end)
-        self.text = BREAK.join([*self.sessions, ""])
+            actions[index] = _NO_STEP
+        self._actions = "".join(actions)
+        spans = pairwise([*session_starts(history.at), len(actions)])
+        self._spans = [(start, end) for start, end in spans if self._actions[start:end].strip(_NO_STEP)]
+        self._indexes: dict[int, list[list[int]]] = {}
+        steps = "".join([self._actions[start:end] + BREAK for start, end in self._spans]).replace(
+            _NO_STEP, ""
+        )
+        self.size_with_repeats = len(steps) - len(self._spans)
+        self.text = _REPEATED.sub("", steps)
+        self.sessions = self.text.split(BREAK)[:-1]
         self.intent_text = self.text.translate(str.maketrans(alphabet.wildcard))
         self.intent_sessions = self.intent_text.split(BREAK)[:-1]
         self.ends = list(accumulate(len(session) + 1 for session in self.sessions))
@@ -75,6 +74,21 @@ class Stream:
             self.members.setdefault(alphabet.wildcard[symbol], []).append(symbol)
             self.uses[alphabet.wildcard[symbol]] += count
 
+    def indexes(self, position: int) -> list[int]:
+        """Where in the history the step at a position is: once for each time in a row that it was done."""
+        session = bisect_right(self.ends, position)
+        if session not in self._indexes:
+            runs: list[list[int]] = []
+            start, end = self._spans[session]
+            last = None
+            for index, symbol in enumerate(self._actions[start:end], start):
+                if symbol == last:
+                    runs[-1].append(index)
+                elif symbol != _NO_STEP:
+                    runs.append([index])
+                    last = symbol
+            self._indexes[session] = runs
+        return self._indexes[session][position + 1 - self.ends[session]]
+
     def repeats(self, position: int) -> int:
-        """How many times in a row the step at a position was done."""
-        return self.ordinal[position + 1] - self.ordinal[position]
+        return len(self.indexes(position))
