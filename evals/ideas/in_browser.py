@@ -24,14 +24,19 @@ MORE = 200
 
 STOCK_WORKER = 'import { loadPyodide } from "./pyodide.mjs"; loadPyodide().then(() => postMessage("ready"));'
 BOOT_STOCK = """() => new Promise((resolve, reject) => {
-  Object.assign(new Worker("../stock/worker.js", { type: "module" }), { onmessage: () => resolve(), onerror: reject });
+  const worker = new Worker("../stock/worker.js", { type: "module" });
+  Object.assign(worker, { onmessage: () => resolve(), onerror: reject });
 })"""
 BOOT = """async (vocabulary) => {
   const { createHabitus } = await import("./habitus.js");
   window.habitus = createHabitus({ name: "benchmark", vocabulary });
   await habitus.ready;
 }"""
-RECORD = "(actions) => { for (const [intent, params] of actions) habitus.record(intent, params); }"
+RECORD = """(actions) => {
+  const started = performance.now();
+  for (const [intent, params] of actions) habitus.record(intent, params);
+  return performance.now() - started;
+}"""
 WATCH_TASKS = """() => {
   window.longTasks = [];
   const note = (list) => longTasks.push(...list.getEntries().map((task) => task.duration));
@@ -42,7 +47,8 @@ NOTE_MEMORY = """{
   const instantiate = WebAssembly.instantiateStreaming;
   WebAssembly.instantiateStreaming = async (...given) => {
     const made = await instantiate(...given);
-    globalThis.pythonMemory ??= Object.values(made.instance.exports).find((each) => each instanceof WebAssembly.Memory);
+    const exported = Object.values(made.instance.exports);
+    globalThis.pythonMemory ??= exported.find((each) => each instanceof WebAssembly.Memory);
     return made;
   };
 }
@@ -107,8 +113,7 @@ class Bench:
             await page.evaluate(RECORD, self._later[start : start + MORE])
             await page.evaluate("() => habitus.flush()")
             await self._mine("mine again", page)
-        burst = f"(actions) => {{ const at = performance.now(); ({RECORD})(actions); return performance.now() - at; }}"
-        self.samples["burst"].append(await page.evaluate(burst, self._later))
+        self.samples["burst"].append(await page.evaluate(RECORD, self._later))
         await page.evaluate("() => habitus.flush()")
         self.samples["longest task"].append(max(await page.evaluate("() => longTasks"), default=0))
         await self._note_heap("heap", page)

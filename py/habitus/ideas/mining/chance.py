@@ -129,7 +129,7 @@ def search_cost(board: Board, steps: str, occurrences: int, sessions: int) -> fl
 
 
 def stickiness(board: Board, before: str, after: str) -> float:
-    """People try several values of one action in a row. By this factor, that beats chance without a routine."""
+    """People try several values of one action in a row. By this factor, that alone beats chance."""
     wildcard = board.stream.alphabet.wildcard[before]
     if wildcard != board.stream.alphabet.wildcard[after]:
         return 1.0

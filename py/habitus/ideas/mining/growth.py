@@ -39,7 +39,7 @@ class Grower:
         seen = set()
         while steps not in seen and len(steps) <= CONTEXT:
             seen.add(steps)
-            steps = self._extended(self._filled(steps))
+            steps = self._extended(self.filled(steps))
             if steps in seen and self._is_hopeless(steps):
                 steps = self._forked(steps)
             elif len(steps) <= CONTEXT:
@@ -105,7 +105,7 @@ class Grower:
         return habitual >= MOST * real or weight >= link.rarity + 4.5
 
     def _is_only_here(self, edge: Edge, link: Link) -> bool:
-        """In sessions that hold little else, order proves little. That a step has no other use proves more."""
+        """In sessions that hold little else, order proves little. Having no other use proves more."""
         here = link.found + edge.count * edge.steps.count(link.step)
         return here >= 0.8 * self.board.uses(link.step)
 
@@ -135,7 +135,7 @@ class Grower:
         return steps
 
     def _pinned(self, steps: str, side: int) -> str:
-        """A form is filled field by field in the same way. With slots for the fields, it looks like a loop."""
+        """Each field of a form is filled in the same way. With slots for them, that looks like a loop."""
         near = steps[-CONTEXT:] if side == AFTER else steps[:CONTEXT]
         rest = steps[:-CONTEXT] if side == AFTER else steps[CONTEXT:]
         return _joined(rest, untangled(self.board, near, self.min_occurrences), side)
@@ -182,7 +182,7 @@ class Grower:
             return True
         return not self._belongs(edge, link, FORK) and link.evidence.habitual < MOST * self._habitual(rest)
 
-    def _filled(self, steps: str) -> str:
+    def filled(self, steps: str) -> str:
         """With a step that most occurrences have in one of their gaps."""
         board, columns = self.board, self.board.trace(steps)
         for place in range(1, len(steps)):

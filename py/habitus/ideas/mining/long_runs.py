@@ -37,7 +37,7 @@ def from_its_start(board: Board, steps: str) -> str:
 
 
 def _without_lead_in(board: Board, steps: str) -> str:
-    """Steps that come before a long routine, except when it opens a session, are the end of the run before."""
+    """What comes before a long routine, except when it opens a session, is the end of the run before."""
     openings = board.steps & ~(board.steps >> 1)
     for lead in range(1, min(len(steps) - PIECE, PIECE)):
         starts = board.trace_all(steps[lead : lead + 3])[0]

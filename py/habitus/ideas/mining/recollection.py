@@ -20,7 +20,7 @@ class Recollection:
         self._earlier: dict[str, list[tuple[int, str]]] = {}
 
     def begin_run(self) -> None:
-        """Only what earlier runs noted is recalled: within a run, each claim changes what a seed grows into."""
+        """Only earlier runs are recalled: within a run, each claim changes what a seed grows into."""
         self._earlier = dict(self._grown)
 
     def holds_for(self, stream: Stream, limits: Limits) -> bool:

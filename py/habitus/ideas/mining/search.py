@@ -67,7 +67,10 @@ def _routine_of(grower: Grower, seed: str, limits: Limits, recollection: Recolle
         return None
     if steps and set(steps) <= board.stream.uses.keys() and (routine := _judge(grower, steps, limits)):
         return routine
-    routine = _judge(grower, from_its_start(board, _once(grower.grow(seed))), limits)
+    grown = _once(grower.grow(seed))
+    steps = from_its_start(board, grown)
+    # The ends of a circle, once joined, may have a step between them.
+    routine = _judge(grower, steps if steps == grown else grower.filled(steps), limits)
     recollection.note(seed, count, routine.steps if routine else "")
     return routine
 
