@@ -1,7 +1,21 @@
 """Habitus lets an app adapt to its user, on their device and with their consent."""
 
+from typing import TYPE_CHECKING
+
 from habitus.engine import Engine
 from habitus.errors import HabitusError, InputError
 from habitus.vocabulary import Vocabulary
 
-__all__ = ["Engine", "HabitusError", "InputError", "Vocabulary"]
+__all__ = ["Engine", "HabitusError", "InputError", "SqliteStore", "Vocabulary"]
+
+if TYPE_CHECKING:
+    from habitus.adapters.sqlite import SqliteStore
+else:
+
+    def __getattr__(name: str) -> object:
+        """The SQLite store is imported on first use, since the worker has neither it nor sqlite3."""
+        if name != "SqliteStore":
+            raise AttributeError(f"module 'habitus' has no attribute {name!r}")
+        from habitus.adapters.sqlite import SqliteStore
+
+        return SqliteStore

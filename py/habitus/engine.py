@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -63,9 +64,12 @@ class Engine:
         now: Callable[[], int] = _system_time,
         load: Callable[[str], Awaitable[None]] = _already_importable,
         endpoint_adapter: EndpointAdapter | None = None,
+        design_store: Store | None = None,
     ) -> None:
+        """`design_store` keeps design runs apart, for a team to share. No other loop is given it."""
         host = host or NoHost()
         self._endpoint_adapter = endpoint_adapter
+        self._design_store = design_store
         self._context = Context(
             db=Database(store or MemoryStore(), host.warn),
             host=host,
@@ -117,7 +121,10 @@ class Engine:
     def design(self) -> DesignService:
         from habitus.design.service import DesignService
 
-        return DesignService(self._context)
+        context = self._context
+        if self._design_store:
+            context = replace(context, db=Database(self._design_store, context.host.warn))
+        return DesignService(context)
 
     @exposed
     async def idle(self) -> None:

@@ -53,7 +53,10 @@ def answerer(folder: str) -> Callable[[str], str]:
 def _listen(requests: TextIO, lines: "queue.Queue[str]") -> None:
     for line in requests:
         lines.put(line)
-    os._exit(0)  # The parent is gone, perhaps killed, and an evaluation may never end.
+    # The parent is gone, perhaps killed, and an evaluation or a solver that it started may never end.
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)
 
 
 def _load(path: str, source: str) -> Callable[[Any, Any], Any]:

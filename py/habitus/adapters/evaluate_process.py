@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -42,8 +44,11 @@ class EvaluateProcess:
     async def close(self) -> None:
         child, self._child = self._child, None
         if child:
-            with suppress(ProcessLookupError):
-                child.kill()
+            with suppress(ProcessLookupError, PermissionError):
+                if sys.platform == "win32":
+                    child.kill()
+                else:  # With any solver that it has started.
+                    os.killpg(child.pid, signal.SIGKILL)
             await child.wait()
         if self._copy:
             self._copy.cleanup()
@@ -69,4 +74,8 @@ class EvaluateProcess:
         pipe = asyncio.subprocess.PIPE
         # -P keeps the adapters' folder off the import path, and -B keeps bytecode out of the user's.
         command = [sys.executable, "-P", "-B", str(_CHILD), str(folder.resolve())]
-        return await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=_LONGEST_ANSWER)
+        # Our settings hold keys and the store's password.
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("HABITUS_")}
+        return await asyncio.create_subprocess_exec(
+            *command, stdin=pipe, stdout=pipe, limit=_LONGEST_ANSWER, env=environment, start_new_session=True
+        )

@@ -1,44 +1,56 @@
-"""Tells whether a worker on this machine still lives, by a lock that the system drops when it dies.
+"""Tells whether a worker that shares a folder still lives, by a lock that the system drops when it dies.
 
-A process id would not do: it is reused, and it outlasts the process until someone reaps it.
-The lock is SQLite's, which works the same on every system.
+A process id would not do: it is reused, it outlasts the process until someone reaps it, and containers
+have their own. The lock is SQLite's, which works the same on every system.
 """
 
-import platform
+import os
+import re
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-_NAME = "habitus-worker.lock"
+from habitus.errors import StorageError
+
+_KEPT_SECONDS = 7 * 24 * 3600
 
 
 @contextmanager
-def presence() -> Iterator[str]:
+def presence(folder: Path) -> Iterator[str]:
     """An id that is alive until the block or the process ends."""
-    with TemporaryDirectory(prefix="habitus-") as folder:
-        path = Path(folder, _NAME)
-        with closing(sqlite3.connect(path)) as lock:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-            yield f"{platform.node()} {path}"
-
-
-def is_alive(worker: str) -> bool | None:
-    """None if the worker is elsewhere, or another user's."""
-    machine, _, location = worker.partition(" ")
-    path = Path(location)
-    if machine != platform.node() or path.name != _NAME or not path.is_absolute():
-        return None
+    worker = os.urandom(8).hex()
+    path = folder / f"{worker}.lock"
     try:
-        path.stat()
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=0)) as lock:
+        folder.mkdir(exist_ok=True)
+        _forget_the_long_dead(folder)
+        lock = sqlite3.connect(path)
+    except (sqlite3.Error, OSError):
+        raise StorageError(f"The folder {folder} cannot be written to.") from None
+    with closing(lock):
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+        yield worker
+    # After a failure the file stays, as proof of death for a claim that could not be released.
+    path.unlink(missing_ok=True)
+
+
+def is_alive(folder: Path, worker: str) -> bool | None:
+    """None if the worker is not known in this folder."""
+    if not re.fullmatch(r"[0-9a-f]{16}", worker):
+        return None
+    address = (folder / f"{worker}.lock").absolute().as_uri()
+    try:
+        with closing(sqlite3.connect(f"{address}?mode=ro", uri=True, timeout=0)) as lock:
             lock.execute("PRAGMA schema_version")
-    except FileNotFoundError:
-        return False
     except sqlite3.Error as error:
         return True if error.sqlite_errorcode == sqlite3.SQLITE_BUSY else None
-    except OSError:
-        return None
     return False
+
+
+def _forget_the_long_dead(folder: Path) -> None:
+    for path in folder.glob("*.lock"):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _KEPT_SECONDS and is_alive(folder, path.stem) is False:
+                path.unlink()

@@ -1,37 +1,66 @@
-"""A store in one SQLite file."""
+"""A store in a folder: documents in one SQLite file, and design artifacts beside it by content hash."""
 
 import os
+import re
+import shutil
 import sqlite3
+import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
+from habitus.adapters.files import write_atomically
+from habitus.design.hashing import hash_bytes
+from habitus.design.keys import ARTIFACTS
 from habitus.errors import StorageError
 from habitus.ports.store import Record
 
+DATABASE = "habitus.sqlite"
+ARCHIVE = "archive.git"
+
+_PATIENCE_SECONDS = 30
 _UNDER = "key >= :prefix AND key < :prefix || char(1114111)"
+_OUR_FILE = re.compile(r"[0-9a-f]{64}|\.[0-9a-f]{64}\.\w+\.tmp")
+# A row has either a value or the name of a file.
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = FULL;
+PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, value, file TEXT, revision TEXT NOT NULL);
+"""
 
 
 class SqliteStore:
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / "habitus.sqlite"
-        with self._reporting():
-            folder.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(self._path, timeout=30, isolation_level=None)
-            self._db.execute("PRAGMA journal_mode = WAL")
-            self._db.execute(
-                "CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, value, revision TEXT)"
-            )
+    """Keeps an engine's data in `folder`, which is made if need be. Several processes may share it.
+
+    with SqliteStore("profile") as store:
+        engine = Engine(store)
+    """
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self._folder = Path(folder).absolute()
+        self._artifacts = self._folder / "artifacts"
+        self._turn = threading.Lock()
+        with self._using():
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._db = _connect(self._folder / DATABASE)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
 
     async def read(self, key: str) -> Record | None:
-        with self._reporting():
-            row = self._db.execute("SELECT * FROM records WHERE key = ?", (key,)).fetchone()
-        return Record(*row) if row else None
+        return next(iter(self._select("key = :key", {"key": key})), None)
 
     async def scan(self, prefix: str) -> list[Record]:
-        with self._reporting():
-            rows = self._db.execute(f"SELECT * FROM records WHERE {_UNDER} ORDER BY key", {"prefix": prefix})
-            return [Record(*row) for row in rows]
+        return self._select(_UNDER, {"prefix": prefix})
 
     async def commit(
         self,
@@ -39,29 +68,100 @@ class SqliteStore:
         expect: Mapping[str, str | None],
         clear: Sequence[str] = (),
     ) -> bool:
-        with self._reporting(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            for key, revision in expect.items():
-                row = self._db.execute("SELECT revision FROM records WHERE key = ?", (key,)).fetchone()
-                if (row[0] if row else None) != revision:
-                    return False
-            for prefix in clear:
-                self._db.execute(f"DELETE FROM records WHERE {_UNDER}", {"prefix": prefix})
-            for key, value in writes.items():
-                if value is None:
-                    self._db.execute("DELETE FROM records WHERE key = ?", (key,))
-                else:
-                    self._db.execute(
-                        "REPLACE INTO records VALUES (?, ?, ?)", (key, value, os.urandom(8).hex())
-                    )
+        with self._using():
+            with self._writing():
+                for key, revision in expect.items():
+                    row = self._db.execute("SELECT revision FROM records WHERE key = ?", (key,)).fetchone()
+                    if (row[0] if row else None) != revision:
+                        return False
+                for prefix in clear:
+                    self._db.execute(f"DELETE FROM records WHERE {_UNDER}", {"prefix": prefix})
+                for key, value in writes.items():
+                    self._write(key, value)
+            if clear or any(key.startswith(ARTIFACTS) and value is None for key, value in writes.items()):
+                with suppress(
+                    sqlite3.Error, OSError
+                ):  # The commit stands, and the next deletion tries again.
+                    self._erase_traces(everything="" in clear)
         return True
 
-    def close(self) -> None:
-        self._db.close()
+    def _select(self, where: str, names: Mapping[str, str]) -> list[Record]:
+        query = f"SELECT key, value, file, revision FROM records WHERE {where} ORDER BY key"
+
+        def records(missing: bytes | None = None) -> list[Record]:
+            rows = self._db.execute(query, names).fetchall()
+            return [
+                Record(key, self._load(file, missing) if file else value, at) for key, value, file, at in rows
+            ]
+
+        with self._using():
+            with suppress(FileNotFoundError):
+                return records()
+            # Under the lock nobody is deleting. A file that is still missing reads as a damaged one.
+            with self._writing():
+                return records(missing=b"")
+
+    def _load(self, file: str, missing: bytes | None) -> bytes:
+        try:
+            return (self._artifacts / Path(file).name).read_bytes()
+        except FileNotFoundError:
+            if missing is None:
+                raise
+            return missing
+
+    def _write(self, key: str, value: str | bytes | None) -> None:
+        if value is None:
+            self._db.execute("DELETE FROM records WHERE key = ?", (key,))
+            return
+        file = None
+        if isinstance(value, bytes) and key.startswith(ARTIFACTS):
+            # The file is whole before a row names it, so a crash leaves at worst a file too many.
+            file = hash_bytes(value)
+            if not value or self._load(file, b"") != value:
+                self._artifacts.mkdir(exist_ok=True)
+                write_atomically(self._artifacts / file, value)
+        row = (key, None if file else value, file, os.urandom(8).hex())
+        self._db.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", row)
+
+    def _erase_traces(self, everything: bool) -> None:
+        """What was deleted must leave the disk too: from the artifacts, the archive and the journal."""
+        with self._writing():
+            named = {file for (file,) in self._db.execute("SELECT file FROM records WHERE file NOT NULL")}
+            for path in self._artifacts.glob("*"):
+                if _OUR_FILE.fullmatch(path.name) and path.name not in named:
+                    path.unlink()
+        if everything:
+            shutil.rmtree(self._folder / ARCHIVE, ignore_errors=True)
+        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
+    def _writing(self) -> Iterator[None]:
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
             yield
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
+        try:
+            with self._turn:
+                yield
+        except FileExistsError:
+            raise StorageError(f"The store {self._folder} is a file. A store is a folder.") from None
         except (sqlite3.Error, OSError) as error:
-            raise StorageError(f"The store {self._path} cannot be used: {error}.") from None
+            cause = getattr(error, "strerror", None) or error
+            raise StorageError(f"The store {self._folder} cannot be used: {cause}.") from None
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            db.executescript(_SCHEMA)
+            return db
+        except sqlite3.Error as error:
+            # SQLite does not wait by itself when two processes switch a new file to WAL at once.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                db.close()
+                raise
+            time.sleep(0.01)

@@ -25,14 +25,19 @@ def load_task(path: Path) -> TaskFiles:
     folder = path.parent / relative.replace("\\", "/")
     if not folder.is_dir():
         raise InputError(f"its path “{relative}” is not a folder (it is relative to the task file)")
+    return TaskFiles(text, read_folder(folder), folder)
+
+
+def read_folder(folder: Path) -> dict[str, str]:
+    """A custom task's files, as a run freezes them."""
     files = {}
     for file in folder.iterdir():
         if is_task_file(file.name) and file.is_file():
             try:
-                files[file.name] = _read(file)
+                files[file.name] = _read(file).replace("\r\n", "\n")
             except InputError as error:
                 raise InputError(f"{file.name}: {error}") from None
-    return TaskFiles(text, files, folder)
+    return files
 
 
 def _read(path: Path) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from habitus.cli import design, learn, mine, remember, repair, site
-from habitus.cli.console import complain
+from habitus.cli.console import Parser, complain
 from habitus.errors import HabitusError, InputError
 
 
@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="habitus", description="Lets an app adapt to its user.")
+    parser: argparse.ArgumentParser = Parser(prog="habitus", description="Lets an app adapt to its user.")
     parser.add_argument("--version", action="version", version=f"habitus {version('habitus')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in (site, mine, remember, repair, learn, design):

@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import os
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
 
 from habitus.errors import InputError
 from habitus.jsonfile import MAX_BYTES
@@ -21,6 +23,13 @@ T = TypeVar("T")
 
 # Control and direction characters, with which a file's text could drive the terminal or forge a line.
 _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_PASSWORD = re.compile(r"(\w:/+[^\s:/]*:)\S*@")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """The message quotes the arguments that were not understood, and a store's URL may be one."""
+        super().error(_PASSWORD.sub(r"\1***@", message))
 
 
 def at_least(minimum: int) -> Callable[[str], int]:
@@ -58,11 +67,19 @@ def say(line: str = "") -> None:
     print(_printable(line, sys.stdout.encoding), flush=True)
 
 
+def say_in_passing(line: str = "") -> None:
+    """On a terminal, shows a line until the next one replaces it."""
+    if sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
+        fitted = _printable(line, sys.stdout.encoding)[: shutil.get_terminal_size().columns - 1]
+        print(f"\x1b[K{fitted}", end="\r", flush=True)
+
+
 def say_json(value: Any) -> None:
     print(json.dumps(value), flush=True)
 
 
 def complain(message: str) -> None:
+    message = _PASSWORD.sub(r"\1***@", message)
     print(_printable(f"habitus: {message}", sys.stderr.encoding), file=sys.stderr, flush=True)
 
 

@@ -1,14 +1,14 @@
 """One worker to a run. A claim that a dead worker left behind blocks nobody.
 
-The host answers "design.claimant" with {id, exclusive}, and "design.isAlive" with whether the holder of
-an id still lives, or None if it cannot tell. Then a claim lapses unless it is renewed.
+The host answers "design.claimant" with {id, exclusive, place?}, and "design.isAlive" with whether the
+holder of an id still lives, or None if it cannot tell. Then the claim is watched for a renewal.
 """
 
 import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from habitus.context import Context
 from habitus.design import keys
@@ -16,8 +16,11 @@ from habitus.errors import HabitusError
 from habitus.storage.database import Transaction
 from habitus.values import MINUTE, Value
 
+RENEW_EVERY_SECONDS = 2.0
+SILENT_RENEWALS = 6
+"""A worker that cannot be asked is taken for dead when it has missed this many."""
 LEASE = MINUTE
-_RENEW_EVERY_SECONDS = 10
+"""For a quick answer, as in a list of runs, such a worker counts as alive this long after a renewal."""
 
 
 class BusyError(HabitusError):
@@ -31,6 +34,8 @@ class Claim(Value):
     token: str
     run_id: str
     renewed_at: int
+    place: str | None = None
+    """Where the worker is, for people."""
 
 
 class Held(NamedTuple):
@@ -58,7 +63,7 @@ class Claims:
         held = Held(keys.CLAIMS + ("any" if claimant["exclusive"] else run_id), os.urandom(8).hex())
         self._tokens.add(held.token)
         try:
-            await self._take(held, str(claimant["id"]), run_id)
+            await self._take(held, claimant, run_id)
             renewal = asyncio.ensure_future(self._renew(held))
             try:
                 yield held
@@ -71,39 +76,62 @@ class Claims:
 
     async def at_work(self) -> set[str]:
         """The runs that a live worker holds."""
-        claims = await self._context.db.all(keys.CLAIMS, Claim)
-        return {claim.run_id for claim in claims if await self._lives(claim)}
+        runs = set()
+        for claim in await self._context.db.all(keys.CLAIMS, Claim):
+            alive = await self._lives(claim)
+            if abs(self._context.now() - claim.renewed_at) < LEASE if alive is None else alive:
+                runs.add(claim.run_id)
+        return runs
 
-    async def _claimant(self) -> dict[str, object]:
+    async def _claimant(self) -> dict[str, Any]:
         return await self._context.host.call("design.claimant") or self._anonymous
 
-    async def _take(self, held: Held, claimant: str, run_id: str) -> None:
+    async def _take(self, held: Held, claimant: dict[str, Any], run_id: str) -> None:
         found = await self._context.db.get(held.key, Claim)
-        if found and await self._lives(found):
-            which = "This run" if found.run_id == run_id else f"Run {found.run_id}"
-            raise BusyError(f"{which} is already in progress in another tab or process. Stop it, or wait.")
+        if found:
+            alive = await self._lives(found)
+            if await self._is_renewed(held.key, found) if alive is None else alive:
+                which = "This run" if found.run_id == run_id else f"Run {found.run_id}"
+                where = found.place or "another tab or process"
+                raise BusyError(f"{which} is already in progress in {where}. Stop it, or wait.")
 
         async def work(tx: Transaction) -> None:
             if await tx.get(held.key, Claim) not in (found, None):
-                raise BusyError("Another tab or process has just begun a run. Stop it, or wait.")
-            now = self._context.now()
-            tx.put(held.key, Claim(claimant=claimant, token=held.token, run_id=run_id, renewed_at=now))
+                raise BusyError("A run is already in progress in another tab or process. Stop it, or wait.")
+            claim = Claim(
+                claimant=claimant["id"],
+                token=held.token,
+                run_id=run_id,
+                renewed_at=self._context.now(),
+                place=claimant.get("place"),
+            )
+            tx.put(held.key, claim)
 
         await self._context.db.transact(work)
 
-    async def _lives(self, claim: Claim) -> bool:
+    async def _lives(self, claim: Claim) -> bool | None:
         if claim.claimant == (await self._claimant())["id"]:
             return claim.token in self._tokens  # If not, this page's last worker was killed.
-        alive = await self._context.host.call("design.isAlive", {"id": claim.claimant})
-        return abs(self._context.now() - claim.renewed_at) < LEASE if alive is None else bool(alive)
+        alive: bool | None = await self._context.host.call("design.isAlive", {"id": claim.claimant})
+        return alive
+
+    async def _is_renewed(self, key: str, claim: Claim) -> bool:
+        """Watches for a change and compares no times, since two machines' clocks need not agree."""
+        self._context.host.emit("design.waiting", {"runId": claim.run_id, "place": claim.place})
+        for _ in range(4 * SILENT_RENEWALS):
+            await asyncio.sleep(RENEW_EVERY_SECONDS / 4)
+            if (current := await self._context.db.get(key, Claim)) != claim:
+                return current is not None
+        return False
 
     async def _renew(self, held: Held) -> None:
         async def work(tx: Transaction) -> None:
             claim = await held.check(tx)
-            tx.put(held.key, claim.model_copy(update={"renewed_at": self._context.now()}))
+            now = self._context.now()  # It must differ from the last, even if the clock stands still.
+            tx.put(held.key, claim.model_copy(update={"renewed_at": now + (now == claim.renewed_at)}))
 
         while True:
-            await asyncio.sleep(_RENEW_EVERY_SECONDS)
+            await asyncio.sleep(RENEW_EVERY_SECONDS)
             with suppress(HabitusError):  # The run's own next write reports it.
                 await self._context.db.transact(work)
 

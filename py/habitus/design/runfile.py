@@ -33,10 +33,15 @@ async def export_run(tx: Transaction, run_id: str) -> bytes:
         version=1,
         earlier=await tx.get(keys.earlier(run_id), Earlier) or Earlier(),
         checkpoint=await tx.get(keys.checkpoint(run_id), Proposal),
-        artifacts={name: r.value for name, r in records.items() if r and isinstance(r.value, bytes)},
+        artifacts={name: r.value for name, r in records.items() if r and _is_whole(name, r.value)},
         **dict(detail),
     )
     return write_gzipped_json(file.model_dump(mode="json"))
+
+
+def _is_whole(name: str, value: str | bytes) -> bool:
+    """A damaged artifact is left out, or the whole file would be refused."""
+    return isinstance(value, bytes) and hash_bytes(value) == name
 
 
 def read_run_file(data: bytes) -> RunFile:

@@ -51,11 +51,13 @@ class DesignService:
         return await self._freeze(Order(task, frozen_files(task, files or {}), proposer, price or Price()))
 
     @exposed
-    async def continue_from(self, candidate_id: str, iterations: int | None = None) -> Run:
+    async def continue_from(
+        self, candidate_id: str, iterations: int | None = None, proposer: ProposerName | None = None
+    ) -> Run:
         """A new run of the same task, which starts at this candidate."""
         run, candidate = await self._lineage(candidate_id)
         task = _continued(run.task, candidate, run.task.run.iterations if iterations is None else iterations)
-        proposer = None if run.proposer == "model" else run.proposer
+        proposer = proposer or (None if run.proposer == "model" else run.proposer)
         return await self._freeze(Order(task, run.files, proposer, run.price))
 
     @exposed
@@ -158,6 +160,13 @@ class DesignService:
     async def remove(self, run_id: str) -> None:
         await self._refuse_if_at_work(run_id)
         await self._db.transact(lambda tx: remove_run(tx, run_id))
+
+    async def candidate(self, candidate_id: str) -> Candidate:
+        return (await self._lineage(candidate_id))[1]
+
+    async def at_work(self) -> set[str]:
+        """The ids of the runs that a live worker holds."""
+        return await self._claims.at_work()
 
     async def _refuse_if_at_work(self, run_id: str) -> None:
         if run_id in await self._claims.at_work():

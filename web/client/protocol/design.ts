@@ -20,6 +20,7 @@ export interface Calls {
     args: {
       candidateId: string;
       iterations?: number | null;
+      proposer?: ("optimiser" | "model") | null;
     };
     result: Run;
   };

@@ -1,0 +1,153 @@
+"""Text in the collection `records`, and bytes in the GridFS bucket `artifacts`, named by content hash.
+
+GridFS cannot take part in a transaction. So a file is uploaded first, and counts once a record names it.
+"""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Self, TypeVar
+
+from bson import ObjectId
+from gridfs import GridFSBucket
+from gridfs.errors import CorruptGridFile, NoFile
+from pymongo import DeleteOne, ReadPreference, ReplaceOne
+from pymongo.client_session import ClientSession
+from pymongo.read_concern import ReadConcern
+
+from habitus.adapters.mongodb.connection import Connection, Document
+from habitus.design.hashing import hash_bytes
+from habitus.errors import StorageError
+from habitus.ports.store import Record
+
+T = TypeVar("T")
+
+_ABANDONED_AFTER = timedelta(days=1)
+
+
+class MongoStore:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._database = connection.database
+        self._records = self._database["records"]
+        self._bucket = GridFSBucket(self._database, "artifacts")
+
+    @classmethod
+    async def open(cls, connection: Connection) -> Self:
+        server = await connection.do(lambda: connection.database.command("hello"))
+        if "setName" not in server and server.get("msg") != "isdbgrid":
+            raise StorageError(
+                f"MongoDB at {connection.address} is a standalone server, which has no transactions. "
+                "Start it with --replSet and run rs.initiate(); one node is enough."
+            )
+        return cls(connection)
+
+    async def read(self, key: str) -> Record | None:
+        def find() -> list[Document]:
+            return list(self._records.find({"_id": key}))
+
+        return next(iter(await self._connection.do(lambda: self._with_files(find))), None)
+
+    async def scan(self, prefix: str) -> list[Record]:
+        def find() -> list[Document]:
+            return self._atomically(lambda s: list(self._records.find(_under(prefix), session=s).sort("_id")))
+
+        return await self._connection.do(lambda: self._with_files(find))
+
+    async def commit(
+        self,
+        writes: Mapping[str, str | bytes | None],
+        expect: Mapping[str, str | None],
+        clear: Sequence[str] = (),
+    ) -> bool:
+        do = self._connection.do
+        contents: dict[str, Document | None] = {}
+        for key, value in writes.items():
+            if isinstance(value, bytes):
+                contents[key] = {"file": await self._upload(value)}
+            else:
+                contents[key] = None if value is None else {"value": value}
+        # If this raises, it may have committed all the same, so the uploads stay.
+        done = await do(lambda: self._atomically(lambda s: self._apply(s, contents, expect, clear)))
+        if not done:
+            await do(lambda: self._drop_files(_files(list(contents.values()))))
+        return done
+
+    async def _upload(self, data: bytes) -> ObjectId:
+        return await self._connection.do(lambda: self._bucket.upload_from_stream(hash_bytes(data), data))
+
+    def _apply(
+        self,
+        session: ClientSession,
+        contents: Mapping[str, Document | None],
+        expect: Mapping[str, str | None],
+        clear: Sequence[str],
+    ) -> bool:
+        # Transactions conflict only over what they both write. This makes them take turns, so that
+        # what one has merely read, or found absent, cannot change before it commits.
+        self._database["turns"].update_one(
+            {"_id": "commit"}, {"$inc": {"n": 1}}, upsert=True, session=session
+        )
+        touched = {"$or": [{"_id": {"$in": [*expect, *contents]}}, *map(_under, clear)]}
+        found = {each["_id"]: each for each in self._records.find(touched, {"value": 0}, session=session)}
+        if any(found.get(key, {}).get("revision") != revision for key, revision in expect.items()):
+            return False
+        changes = {key: None for key in found if key.startswith(tuple(clear))} | dict(contents)
+        operations: list[DeleteOne | ReplaceOne[Document]] = [
+            ReplaceOne({"_id": key}, content | {"revision": os.urandom(8).hex()}, upsert=True)
+            if content
+            else DeleteOne({"_id": key})
+            for key, content in changes.items()
+        ]
+        if operations:
+            self._records.bulk_write(operations, session=session)
+        unused = _files([found.get(key) for key in changes])
+        self._drop_files(unused + (self._abandoned(session) if clear else []), session)
+        return True
+
+    def _abandoned(self, session: ClientSession) -> list[ObjectId]:
+        """Uploads of workers that died before their commit. A recent one may still be on its way."""
+        old = {"$lt": ObjectId.from_datetime(datetime.now(UTC) - _ABANDONED_AFTER)}
+        chunks = self._database["artifacts.chunks"].find({"files_id": old}, {"files_id": 1}, session=session)
+        named = _files(list(self._records.find({"file": old}, {"file": 1}, session=session)))
+        return list({chunk["files_id"] for chunk in chunks}.difference(named))
+
+    def _drop_files(self, files: list[ObjectId], session: ClientSession | None = None) -> None:
+        if files:
+            self._database["artifacts.files"].delete_many({"_id": {"$in": files}}, session=session)
+            self._database["artifacts.chunks"].delete_many({"files_id": {"$in": files}}, session=session)
+
+    def _with_files(self, find: Callable[[], list[Document]]) -> list[Record]:
+        """A file that has gone was replaced meanwhile or, if its record has not changed, is damaged."""
+        documents = find()
+        while True:
+            values = [
+                self._download(each["file"]) if "file" in each else each.get("value") for each in documents
+            ]
+            if None not in values or (again := find()) == documents:
+                return [
+                    Record(each["_id"], b"" if value is None else value, each.get("revision", ""))
+                    for each, value in zip(documents, values, strict=True)
+                ]
+            documents = again
+
+    def _download(self, file: ObjectId) -> bytes | None:
+        try:
+            with self._bucket.open_download_stream(file) as stream:
+                return stream.read()
+        except (NoFile, CorruptGridFile):
+            return None
+
+    def _atomically(self, work: Callable[[ClientSession], T]) -> T:
+        with self._connection.client.start_session() as session:
+            return session.with_transaction(
+                work, ReadConcern("snapshot"), self._database.write_concern, ReadPreference.PRIMARY
+            )
+
+
+def _under(prefix: str) -> Document:
+    return {"_id": {"$gte": prefix, "$lt": prefix + "\U0010ffff"}}
+
+
+def _files(documents: list[Document | None]) -> list[ObjectId]:
+    return [each["file"] for each in documents if each and "file" in each]
