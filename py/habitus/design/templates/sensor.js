@@ -6,6 +6,7 @@ export function build(p, replicad) {
     draw,
     drawRoundedRectangle,
     drawSingleCircle,
+    makeCompound,
     makeFace,
     Vector,
   } = replicad;
@@ -34,7 +35,7 @@ export function build(p, replicad) {
     [9, [-19, 0, 19]],
   ][p.base_slots];
   const slots = rows.map((y) => slot(62, width, [0, y]));
-  let mount = plate("XY", 0, drawRoundedRectangle(100, 72, 5), [...bolts, ...slots], [0, 0, p.base_mm]);
+  const base = plate("XY", 0, drawRoundedRectangle(100, 72, 5), [...bolts, ...slots], [0, 0, p.base_mm]);
 
   const half = p.window_mm / 2;
   const windows = () => {
@@ -62,9 +63,10 @@ export function build(p, replicad) {
     [-25, 42],
     [-44, 24],
   ]);
+  const [walls, gussets] = [[], []];
   for (const side of [-1, 1]) {
     const openings = [circle(5, [0, 35]), ...windows()];
-    mount = mount.fuse(plate("XZ", [0, 32 * side, p.base_mm], profile, openings, [0, -side * p.wall_mm, 0]));
+    walls.push(plate("XZ", [0, 32 * side, p.base_mm], profile, openings, [0, -side * p.wall_mm, 0]));
     // A gusset lower than this is thinner than the kernel's tolerance over much of its reach.
     if (p.gusset_mm < 0.01) continue;
     const foot = side * (32 - p.wall_mm);
@@ -73,7 +75,9 @@ export function build(p, replicad) {
       [foot - 8 * side, 0],
       [foot, p.gusset_mm],
     ]);
-    for (const x of [-36, 32]) mount = mount.fuse(plate("YZ", [x, 0, p.base_mm], gusset, [], [4, 0, 0]));
+    for (const x of [-36, 32]) gussets.push(plate("YZ", [x, 0, p.base_mm], gusset, [], [4, 0, 0]));
   }
-  return mount;
+  // Parts that do not touch each other can be fused in one operation, which is the costly step.
+  const mount = base.fuse(makeCompound(walls));
+  return gussets.length ? mount.fuse(makeCompound(gussets)) : mount;
 }
