@@ -182,8 +182,8 @@ export class TaskEditor extends HabitusElement {
       </div>
       ${
         this.proposer === "model"
-          ? html`<p class="muted">The task, its results and lessons, and the hints learned from your edits go to the
-              model that you connect under “Model”. Its price, in US dollars for a million tokens, keeps the run within
+          ? html`<p class="muted">Connect it under “Model”, which lists what it is sent.
+              Its price, in US dollars for a million tokens, keeps the run within
               <code>budget_usd</code>.</p>
             <div class="row">${price("input", "Input price", 5)} ${price("output", "Output price", 25)}</div>`
           : nothing

@@ -36,7 +36,6 @@ class RunView extends HabitusElement {
     pinned: { attribute: false },
     state: { attribute: false },
     blocked: { attribute: false },
-    progress: { state: true },
   };
 
   runId = "";
@@ -46,16 +45,20 @@ class RunView extends HabitusElement {
   /** Why no run can start now, if that is so. */
   blocked = "";
   protected override watches = ["change:design"];
-  private progress?: DesignProgress;
+  #progress?: DesignProgress;
   #detail?: RunDetail;
   #lineage?: Lineage;
   #pace = paced();
+  #paceDrawing = paced();
   #stopListening?: () => void;
 
   override connectedCallback(): void {
     super.connectedCallback();
-    this.#stopListening = this.habitus?.design.onProgress((progress) => {
-      if (progress.runId === this.runId) this.progress = progress;
+    this.#stopListening = this.habitus?.design.onProgress(async (progress) => {
+      if (progress.runId !== this.runId) return;
+      this.#progress = progress;
+      await this.#paceDrawing();
+      this.requestUpdate();
     });
   }
 
@@ -148,7 +151,7 @@ class RunView extends HabitusElement {
   }
 
   #renderProgress(run: Run) {
-    const { state, progress } = this;
+    const [state, progress] = [this.state, this.#progress];
     const reason = run.status === state && run.reason ? ` ${run.reason}` : "";
     const total = run.task.run.iterations;
     // The stages change too quickly to be read aloud, so only the state is a live region.
