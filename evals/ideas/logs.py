@@ -52,7 +52,8 @@ class Scene:
         self.about = f"seed {seed}, {size} events, {app}, {noise}, sessions of {self.session_length}"
 
     def repeats(self) -> int:
-        least = max(8, self.size // 200)
+        """Eight or more. Among few actions, chance itself repeats every series, so a habit needs more."""
+        least = max(8, self.size // (200 if len(self.kinds) > 20 else 100))
         return self.random.randint(least, least * 3 // 2)
 
     def noise(self, events: int) -> list[Session]:

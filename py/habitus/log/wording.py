@@ -27,9 +27,13 @@ def describe_step(step: Step, vocabulary: Vocabulary, names: Mapping[str, str]) 
         shown = [describe_value(value, param, names) for value in step.values(placeholder[1])]
         return " or ".join(shown) if len(shown) < 3 else f"{shown[0]}, {shown[1]} or another"
 
+    def is_given(name: str) -> bool:
+        # A parameter that varies and has one value was there only some of the time.
+        return bool(step.values(name)) and len(step.varies.get(name, ())) != 1
+
     def render(part: re.Match[str]) -> str:
         optional = part[1]
-        if optional is not None and not all(map(step.values, PLACEHOLDER.findall(optional))):
+        if optional is not None and not all(map(is_given, PLACEHOLDER.findall(optional))):
             return ""
         return PLACEHOLDER.sub(fill, part[0] if optional is None else optional)
 

@@ -110,8 +110,12 @@ class Grower:
         return here >= 0.8 * self.board.uses(link.step)
 
     def _is_one_sided(self, edge: Edge, link: Link) -> bool:
-        """A step that is merely common turns up at the other end too."""
-        return self._edge(edge.steps, -edge.side).link(link.step).found <= (1 - NEARLY_ALL) * edge.count
+        """A step that is merely common turns up at the other end too, unless the session ends there."""
+        other = self._edge(edge.steps, -edge.side)
+        beyond = other.bits >> 1 if other.side == AFTER else other.bits << 1
+        has_room = (beyond & self.board.steps).bit_count() >= 0.5 * other.count
+        is_clean = link.unbroken == edge.count
+        return (has_room or is_clean) and other.link(link.step).found <= (1 - NEARLY_ALL) * edge.count
 
     def _best_link(self, steps: str, side: int, least: float) -> Link | None:
         edge = self._edge(steps, side)

@@ -142,6 +142,10 @@ def _fills_a_quiet_log(board: Board, steps: str, count: int) -> bool:
     stream = board.stream
     if any(map(stream.alphabet.is_slot, steps)) and len(set(steps)) < max(len(steps), 3):
         return False
+    if all(count * steps.count(step) == stream.uses[step] for step in steps):
+        in_use = [s for s in stream.uses if s in stream.alphabet.kind and board.uses(s) > 1]
+        if len(in_use) <= len(set(steps)) + 2:
+            return True
     if len(set(steps)) == 2:
         return len(steps) * count >= 0.8 * stream.size_with_repeats and len(steps) <= 3
     apart = any(count * steps.count(step) < 0.8 * stream.uses[step] for step in steps)

@@ -18,7 +18,9 @@ def without_parts(board: Board, routines: Iterable[Routine]) -> list[Routine]:
     for routine in sorted(routines, key=lambda routine: -len(routine.steps)):
         if wholes or len(routine.steps) >= LONG:
             runs = _Runs(board, routine.steps)
-            if any(runs.retrace(each) or runs.branch_off(each) or runs.go_with(each) for each in wholes):
+            if any(runs.retrace(each) or runs.branch_off(each) for each in wholes):
+                continue
+            if wholes and sum(map(runs.beside, wholes)) >= NEARLY_ALL * runs.count:
                 continue
             if runs.is_long:
                 wholes.append(runs)
@@ -50,8 +52,8 @@ class _Runs:
         inside = (near & ~afterwards).bit_count()
         return not self.is_long and inside >= NEARLY_ALL * self.count and self.count <= 3 * whole.count
 
-    def go_with(self, whole: "_Runs") -> bool:
-        """Whether neither is done without the other, just before or after it."""
+    def beside(self, whole: "_Runs") -> int:
+        """How many of these runs are just before or after the whole, if that is seldom done without them."""
         after = union(following(whole.ends, self.starts, self._steps)).bit_count()
         before = union(preceding(whole.starts, self.ends, self._steps)).bit_count()
-        return max(after, before) >= NEARLY_ALL * whole.count and after + before >= NEARLY_ALL * self.count
+        return after + before if max(after, before) >= NEARLY_ALL * whole.count else 0
