@@ -272,6 +272,7 @@ async def test_when_clauses(host, clause, is_available):
 async def test_edits_to_authored_tools_and_the_overlay_reach_the_models_prompt(page):
     added = "console.log(results);"
     await page.evaluate("habitus.edits.configure({ enabled: true })")
+    await page.evaluate("habitus.memory.save('- Prefers short tags.')")
     for tag in ("one", "two", "three", "four"):
         await page.evaluate(
             """async ([plan, added]) => {
@@ -294,6 +295,7 @@ async def test_edits_to_authored_tools_and_the_overlay_reach_the_models_prompt(p
     await expect(review).to_contain_text("Hello there")
     system = await page.evaluate("system")
     assert added in system
+    assert "Prefers short tags." in system
     await button(page, "Undo last change").click()
     await expect(review).not_to_contain_text("Hello there")
     await button(page, "Cancel").click()
