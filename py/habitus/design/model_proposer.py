@@ -2,6 +2,8 @@
 
 import json
 
+from pydantic import ValidationError
+
 from habitus.context import Context
 from habitus.design.arithmetic import ExpressionError
 from habitus.design.numeric_tools import ToolDraft, admit, tool_inputs
@@ -12,7 +14,7 @@ from habitus.design.records import Lesson, Proposal, Run
 from habitus.design.reflection import Finding
 from habitus.design.retrieval import Similarity, query_for, relevant
 from habitus.design.space import Space
-from habitus.errors import HabitusError, InputError
+from habitus.errors import HabitusError, InputError, explain
 from habitus.model.answer import Answer, parse_answer
 from habitus.ports.evaluator import Evaluator, Parameters
 from habitus.ports.model import ModelError, ModelRequest, Usage
@@ -42,19 +44,25 @@ class ModelProposer:
 
     async def propose(self) -> Proposal | None:
         progress = self._progress
+        waste = progress.notes.last_waste
+        if waste and waste.iteration == progress.run.evaluations:
+            return await self._fall_back(waste.usage)
         hints = await self._context.hints(family(progress.run))
         request = proposal_request(progress, await self._lessons(), hints)
         answer, usage = await self._ask(request, ProposalAnswer)
-        if answer and (parameters := self._usable(answer.parameters)):
+        if answer and (parameters := self._usable(answer.parameters, quotable=not hints)):
             # Its reasons may quote the hints, which are private, while a run may be shared.
             rationale = "The model's proposal." if hints else answer.rationale[:_LONGEST_TEXT]
             iteration = progress.run.evaluations
             return Proposal(
                 iteration=iteration, origin="model", parameters=parameters, rationale=rationale, usage=usage
             )
+        if usage != Usage():
+            await progress.save_waste(usage)
+        return await self._fall_back(usage)
+
+    async def _fall_back(self, usage: Usage) -> Proposal | None:
         proposal = await self._fallback.propose()
-        if not proposal:
-            await progress.pay(usage)
         return proposal and proposal.model_copy(update={"usage": usage})
 
     async def reflect(self) -> tuple[Finding | None, Usage]:
@@ -104,22 +112,28 @@ class ModelProposer:
                 await self._progress.pay(error.usage)
                 raise
             self._progress.note("model-fallback", f"The model gave no usable answer ({error.reason}).")
-            return None, error.usage
+            return None, Usage(input_tokens=sent) if error.usage == Usage() else error.usage
 
-    def _usable(self, given: Parameters) -> Parameters | None:
+    def _usable(self, given: Parameters, quotable: bool) -> Parameters | None:
         progress = self._progress
         try:
             parameters = self._evaluator.normalise(Space(progress.run.problem).check(given))
         except InputError as error:
-            progress.note("model-fallback", f"The model's proposal was refused: {str(error)[:200]}.")
+            cause = str(error)[:200] if quotable else "it does not fit the schema"
+            progress.note("model-fallback", f"The model's proposal was refused: {cause}.")
             return None
         if any(candidate.parameters == parameters for candidate in progress.candidates):
             progress.note("model-fallback", "The model repeated a design that was already measured.")
             return None
         return parameters
 
-    def _consider(self, draft: ToolDraft) -> None:
+    def _consider(self, given: object) -> None:
         progress = self._progress
+        try:
+            draft = ToolDraft.model_validate(given)
+        except ValidationError as error:
+            progress.note("tool-refused", f"A tool was refused: {explain(error)[:200]}.")
+            return
         measured = [candidate for candidate in progress.candidates if candidate.metrics]
         inputs = (
             tool_inputs(progress.run.goal, measured[-1].metrics, measured[:-1] or measured)

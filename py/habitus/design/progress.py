@@ -17,6 +17,7 @@ from habitus.design.records import (
     Proposal,
     Run,
     Status,
+    Waste,
 )
 from habitus.design.reflection import best_of
 from habitus.ports.model import Usage
@@ -72,8 +73,14 @@ class Progress:
         """For a request that led to nothing."""
         await self._commit(lambda _: None, {}, usage)
 
+    async def save_waste(self, usage: Usage) -> None:
+        waste = Waste(iteration=self.run.evaluations, usage=usage)
+        self.notes = self.notes.model_copy(update={"last_waste": waste})
+        await self.pay(usage)
+
     async def save_proposal(self, proposal: Proposal) -> None:
-        await self._commit(lambda tx: tx.put(keys.checkpoint(self.run.id), proposal), {}, proposal.usage)
+        unpaid = proposal.usage if proposal.origin == "model" else None
+        await self._commit(lambda tx: tx.put(keys.checkpoint(self.run.id), proposal), {}, unpaid)
         self.checkpoint = proposal
 
     async def save_candidate(self, candidate: Candidate, artifacts: Mapping[str, bytes]) -> None:

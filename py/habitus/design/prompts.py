@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, SkipValidation
 
 from habitus.design.arithmetic import FUNCTIONS
 from habitus.design.goal import wording
@@ -41,7 +41,7 @@ class ReflectionAnswer(Value):
     lesson: str = Field(min_length=1)
     next_focus: str = Field(min_length=1)
     evidence: list[str] = Field(default_factory=list)
-    tool: ToolDraft | None = None
+    tool: SkipValidation[ToolDraft | None] = None  # Checked apart, so that a bad one costs no lesson.
 
 
 def proposal_request(progress: Progress, lessons: Sequence[Lesson], hints: str) -> ModelRequest:

@@ -137,10 +137,18 @@ class Event(Value):
     message: str
 
 
+class Waste(Value):
+    """A model's answer that could not be used. It is on record so that the request is not sent again."""
+
+    iteration: int
+    usage: Usage
+
+
 class Notes(Value):
     tools: list[NumericTool] = Field(default_factory=list)
     """Every version that the run has had the use of."""
     events: list[Event] = Field(default_factory=list)
+    last_waste: Waste | None = None
 
 
 class Recollection(Value):

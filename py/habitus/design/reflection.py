@@ -41,8 +41,10 @@ def is_news(run: Run, before: Sequence[Candidate], latest: Candidate) -> bool:
 def reflect(run: Run, before: Sequence[Candidate], latest: Candidate) -> Finding:
     goal = run.goal
     best = best_of([*before, latest], goal)
+    lead = ""
     if before and best and latest.iteration + 1 == run.task.run.iterations:
         subject, reference = best, before[0]
+        lead = f"The best of {latest.iteration + 1} evaluations. "
     else:
         taught = [candidate for candidate in before if candidate.lesson]
         subject = latest
@@ -50,7 +52,7 @@ def reflect(run: Run, before: Sequence[Candidate], latest: Candidate) -> Finding
     opening = (
         "The starting design" if subject is reference else f"With {_changes(run, reference, subject)}, it"
     )
-    text = f"{opening} {_outcome(run, reference, subject)}"
+    text = f"{lead}{opening} {_outcome(run, reference, subject)}"
     return Finding(text, _focus(goal, best, latest), list(dict.fromkeys([reference.id, subject.id])))
 
 

@@ -38,7 +38,6 @@ class Runner:
     async def drive(self) -> None:
         """Returns when the run is finished or someone has stopped it."""
         progress = self._progress
-        await progress.set_status("running")
         try:
             while progress.run.status == "running":
                 await self._advance()

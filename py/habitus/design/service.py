@@ -22,6 +22,8 @@ from habitus.errors import HabitusError, InputError, StorageError
 from habitus.storage.database import Transaction
 from habitus.values import Binary, exposed
 
+_STOPPED = "You stopped it."
+
 
 class DesignService:
     def __init__(self, context: Context) -> None:
@@ -29,6 +31,7 @@ class DesignService:
         self._db = context.db
         self._claims = Claims(context)
         self._driving: dict[str, asyncio.Event] = {}
+        self._told_to_stop: set[str] = set()
         self.similarity: Similarity | None = None
         """Set this to rank lessons by something better than their words, such as embeddings."""
 
@@ -84,6 +87,7 @@ class DesignService:
     @exposed
     async def resume(self, run_id: str) -> Run:
         """Works until the run is finished or stopped. Raises BusyError if another worker is in the way."""
+        self._told_to_stop.discard(run_id)
         run = await self._db.transact(lambda tx: find_run(tx, run_id))
         if run.status == "finished":
             return run
@@ -97,6 +101,9 @@ class DesignService:
             async with self._claims.hold(run_id) as held:
                 self._driving[run_id] = ended
                 progress = await Progress.load(self._db, held, run_id)
+                await progress.set_status("running")
+                if run_id in self._told_to_stop:  # It was not yet running, so there was nothing to stop.
+                    await progress.set_status("stopped", _STOPPED)
                 await Runner(self._context, progress, evaluator, self.similarity).drive()
         finally:
             ended.set()
@@ -105,14 +112,12 @@ class DesignService:
     @exposed
     async def stop(self, run_id: str) -> None:
         """The stage in flight is completed and kept. If it runs here, this waits for that."""
+        self._told_to_stop.add(run_id)
 
         async def work(tx: Transaction) -> None:
             run = await find_run(tx, run_id)
             if run.status == "running":
-                tx.put(
-                    keys.run(run_id),
-                    run.model_copy(update={"status": "stopped", "reason": "You stopped it."}),
-                )
+                tx.put(keys.run(run_id), run.model_copy(update={"status": "stopped", "reason": _STOPPED}))
 
         await self._db.transact(work)
         if run_id in self._driving:

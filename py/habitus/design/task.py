@@ -1,6 +1,6 @@
 """A design task, as its YAML file states it."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
@@ -22,6 +22,14 @@ Whole = Annotated[int, BeforeValidator(_not_boolean)]
 
 class _Section(Value):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_is_absent(cls, given: Any) -> Any:
+        """As `constraints:` is when its last entry has been commented out."""
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if not (value is None and key in cls.model_fields)}
 
 
 class Subject(_Section):

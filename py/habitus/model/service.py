@@ -13,8 +13,8 @@ from habitus.values import Value, exposed
 SENDS = (
     "To find preferences: your saved preferences, and your chat sentences that pass the privacy filter.",
     "To write or repair a tool: its plan, code and test results, the app's API, and your saved preferences.",
-    "To propose a design: the task, earlier candidates with their measurements, lessons, hints from your "
-    "edits, and your saved preferences.",
+    "To propose a design: the task, earlier candidates with their measurements, lessons, and hints from "
+    "your edits.",
 )
 
 _GREETING = ModelRequest(system="", prompt="Reply with OK.", max_tokens=16, timeout_seconds=30)
