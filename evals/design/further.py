@@ -1,4 +1,4 @@
-"""Problems that were added after the optimiser's constants were chosen."""
+"""A second set of problems, chosen for other difficulties: wide bounds, several optima and kinks."""
 
 from math import cos, exp, pi, sin, sqrt
 
