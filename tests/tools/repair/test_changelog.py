@@ -110,6 +110,8 @@ PLAIN_RENAMES = lines(r"""
     - Added `stock.countShelves`, which counts shelves rather than items. `stock.count` is now `stock.tally`.
     - <code>stock.count</code> is now <code>stock.tally</code>.
     - _stock.count_ has become _stock.tally_.
+    - `stock.count` is now `stock.tally`.\n\n  The parser now streams big files instead of loading them whole.
+    - `stock` now only holds goods: `stock.count` is `stock.tally`, and money has moved to `billing`.
     - `Stock#count` is now `Stock#tally`.
 """)
 
@@ -179,6 +181,7 @@ CHANGES = lines(r"""
     - Switch `stock.weight` to grams.
     - `stock.weight` drops the decimals.
     - `stock.weight` removes the tare first.
+    - `stock.all` now skips samples, as does `stock.weight`.
     - Every method in `stock` now ignores archived items.
 """)
 
@@ -206,6 +209,9 @@ NO_CHANGES = lines(r"""
     - `stock.weight` now runs in constant time.
     - The build now takes 40 seconds instead of 3 minutes.
     - `stock.all` now includes drafts, so you may see more items to pass to `stock.weight`.
+    - `orders.list` now accepts what `stock.weight` returns.
+    - `orders.list` has a new filter. It now works with the output of `stock.weight`.
+    - `stock` now has its own page in the app.
     - Internal: `stock.weight` and `stock.all` now share one code path.
     - The `stock` namespace gains `stock.countShelves`, which returns the number of shelves.
 """)
@@ -225,6 +231,20 @@ def test_a_rename_that_also_changes_the_meaning_is_a_concern(text):
 @pytest.mark.parametrize("text", CHANGES)
 def test_a_change_of_meaning_is_a_concern(text):
     assert reading(text, "stock.weight", rewritten=True)[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    lines("""
+    - `stock.weight` now returns grams.
+    - `stock.all` and `stock.weight` no longer see samples.
+    - `stock.all` now skips samples, as does `stock.weight`.
+    - We looked into `stock.weight`. The result is now per box.
+    - Everything in `stock` is now in grams.
+    """),
+)
+def test_plain_words_are_a_concern_even_if_the_stand_in_is_as_it_was(text):
+    assert reading(text, "stock.weight", rewritten=False)[1]
 
 
 @pytest.mark.parametrize("text", NO_CHANGES)

@@ -20,8 +20,8 @@ export function repairApi(channel: Channel) {
 
   /** A tool that fails is worth a test of them all, and brings its notice back. */
   async function afterFailure(toolId: string): Promise<void> {
-    await check({ again: true });
-    await channel.call("repair.setDismissed", { dismissed: false, id_: toolId });
+    const isAiling = (await check({ again: true })).some((each) => each.toolId === toolId);
+    if (isAiling) await channel.call("repair.setDismissed", { dismissed: false });
   }
   channel.on("tool-run", ({ status, toolId }: ToolRun) => {
     if (status === "failed") afterFailure(toolId).catch(() => {}); // The next check reports the cause.

@@ -20,7 +20,6 @@ export interface Calls {
   "repair.setDismissed": {
     args: {
       dismissed: boolean;
-      id_?: string | null;
     };
     result: null;
   };

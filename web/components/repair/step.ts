@@ -43,6 +43,8 @@ class RepairStep extends HabitusElement {
 
   #findings(repair: Repair, standsAlone: boolean) {
     const { status, category, reason, changes, changelog, byModel } = repair;
+    const asksNoMore =
+      status === "repaired" && repair.review?.permissions.every(({ change }) => change !== "added");
     const [label, tone] = STATUSES[status];
     return html`<div class="stack">
       <div class="row">
@@ -50,7 +52,7 @@ class RepairStep extends HabitusElement {
         ${category ? html`<span class="badge">${CATEGORIES[category]}</span>` : nothing}
         ${byModel ? html`<span class="badge">Written by the connected model</span>` : nothing}
       </div>
-      <p>${reason}</p>
+      <p>${reason} ${asksNoMore ? "It asks for no new capability." : ""}</p>
       ${changes.length ? html`<ul>${changes.map((change) => html`<li><code>${change}</code></li>`)}</ul>` : nothing}
       ${
         changelog

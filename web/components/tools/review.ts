@@ -13,7 +13,7 @@ const ORIGINS = {
   model: "Written by the connected model",
   edit: "On this device",
   import: "From a file",
-  repair: "Repaired for this version of the app",
+  repair: "Changed for this version of the app",
 };
 
 class HabitusReview extends HabitusElement {

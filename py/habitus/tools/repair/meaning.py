@@ -73,6 +73,8 @@ def _is_change(drift: Drift, note: Note, replacement: Replacement) -> bool:
     if note.kind == "narrowed" or (note.kind == "shape" and layout.old != layout.new):
         return False
     code = drift.workings.compare(replacement.old, replacement.new, reshaped=layout.old != layout.new)
+    if note.bystanders & {replacement.old, replacement.new}:
+        return code == "different"
     if note.kind == "other":
         # A stand-in may do nothing where the real SDK acts.
         unexplained = note.leading and not replacement.edits and not only_reads(drift.old[replacement.old])

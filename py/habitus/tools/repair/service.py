@@ -77,12 +77,10 @@ class RepairService:
             await self._context.db.transact(work)
 
     @exposed
-    async def set_dismissed(self, dismissed: bool, id_: str | None = None) -> None:
-        """For one tool or all. It lasts until the SDK changes again."""
+    async def set_dismissed(self, dismissed: bool) -> None:
+        """It lasts until the SDK changes again."""
         fingerprint = sdk_hash(await self._tools.sdk())
-        keys = [
-            _key(tool, fingerprint) for tool, _ in await self._tools.shelf.all() if id_ in (None, tool.id)
-        ]
+        keys = [_key(tool, fingerprint) for tool, _ in await self._tools.shelf.all()]
 
         async def work(tx: Transaction) -> None:
             for key in keys:

@@ -11,7 +11,7 @@ _JOINT = re.compile(
     | ,?\s(?=(?:but|which|whose|while|whereas|although|though|except|because|since|so|however|unlike)\b)
     | (?<=same|ical|nged),?\s(?=unless|apart\sfrom|other\sthan)
     | ,\s(?=and\s(?!⟦\d+⟧(?:\W*$|\s(?:to|are|have|were|now\s\w+[^s]\b))))
-    | ,\s(?=(?:now|with|where|its?|as|still|\w+ing|not|same)\b)
+    | ,\s(?=(?:now|with|where|its?|as(?!\sdo)|still|\w+ing|not|same)\b)
     | \s(?=and\s(?:now|it|its|they|their|the|no\slonger|also|is|are|has|will)\b)
     | \s(?=and\s[a-z]+s\s) | \s(?=to\s(?:make|clarify|reflect|match|avoid|say|mirror|fit|align|leave|free)\b)
     """
@@ -22,6 +22,8 @@ _ASIDE = re.compile(
     |(?:consistent|consistency|line|agrees?|confused)\swith)\s⟦\d+⟧ | ^\W*as\s⟦\d+⟧"""
 )
 _PRONOUN = re.compile(r"\W*(?:and |but |note that )?(?:it|its|they|their|this|these|both)\b", re.IGNORECASE)
+_OPENING = re.compile(r"[^⟦]*⟦\d+⟧(?:(?:\W|\b(?:and|or|as well as)\b)+⟦\d+⟧)*")
+_LIKEWISE = re.compile(r"\b(?:(?:as|so) do(?:es)?|likewise|same|affects?|applies|and (?:in|for|of) ⟦)")
 _NEAREST = re.compile(r"\W*(?:which|whose|the latter)\b", re.IGNORECASE)
 
 
@@ -32,6 +34,13 @@ class Clause:
     subjects: tuple[Mention, ...]
     inherited: bool
     """It names none of its subjects itself."""
+
+    @property
+    def objects(self) -> list[Mention]:
+        """The methods that it names after the verb: B in "A now accepts what B returns"."""
+        opening = _PRONOUN.match(self.text) or _OPENING.match(self.text)
+        rest = self.text[opening.end() :] if opening else ""
+        return [] if _LIKEWISE.search(rest) else self.sentence.named_in(rest)
 
 
 def clauses_of(sentences: list[Sentence], topic: tuple[Mention, ...]) -> Iterator[Clause]:

@@ -92,7 +92,7 @@ _NARROWED = _any(r"""
 ADDITION = _any(r"""
     optional(?:ly)? opt-in (?:also|additionally)_(?:accept|take|support)s? accepts?_.*_(?:too|as_well)
     gain(?:s|ed)? (?:new|extra|additional|an?)_(?:‹[^›]*›_)?(?:option|field|overload|flag) supports?
-    can_now
+    can_now ha(?:s|ve)_a_new_(?!meaning|default|unit|order)\w+
 """)
 INTRODUCTION = re.compile(
     r"\W*(?:feat\w*\W+)?(?:add(?:s|ed)?|new|introduc\w+)\b|.*\b(?:is|are) new\b|.*\badded\b", re.I
@@ -131,11 +131,17 @@ _ADVICE = re.compile(
 )
 _REASON = re.compile(r"\W*(?:because|since|as it|so|to|for|in line|matching)\b", re.I)
 _DESCRIBES = re.compile(r"\W*(?:it|which|and|but|the new \w+) (?!is\b|was\b|has\b)\w+s\b", re.I)
-_LINK = re.compile(r"⟧[^⟦]{0,30}\b(?:(?:is|are) now|bec[ao]mes?|to|formerly|was)\b[^⟦]{0,20}⟦|→|[-=]>|\|")
+_LINK = re.compile(
+    r"⟧[^⟦]{0,30}\b(?:(?:is|are) now|bec[ao]mes?|to|formerly|was)\b[^⟦]{0,20}⟦|⟧ is ⟦|→|[-=]>|\|"
+)
 _PLAIN_LINK = re.compile(
     r"\W*(?:(?:it|which|and) )?(?:is|are|was|now|formerly|previously|is now) ⟦\d+⟧(?: now)?\W*$"
 )
 _CALLERS = _any(r"renam\w+ migrat\w+ (?:existing|your)_(?:code|calls|extensions?|scripts?) call_sites?")
+REFERS_BACK = _any(r"""
+    it its they their this these both results? values? outputs? return\w* default\w* calls? (?:new|old)_\w+
+    methods? functions?
+""")
 _NOW = _any(r"now no_longer")
 
 
@@ -181,6 +187,11 @@ def is_emphatic(clause: str) -> bool:
     prose = CODE.sub("‹›", clause)
     marks = (UNITS, _QUALITY, _CONTRAST, _NOT_STILL)
     return any(each.search(prose) for each in marks) or bool(_EXCEPTION.match(prose))
+
+
+def is_specific(clause: str) -> bool:
+    """It names a unit, or a trait of a result such as its order."""
+    return bool(UNITS.search(clause) or _QUALITY.search(CODE.sub("", clause)))
 
 
 def is_bookkeeping(clause: str) -> bool:

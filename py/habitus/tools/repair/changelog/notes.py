@@ -36,6 +36,8 @@ class Note:
     """False if it may only describe what the method has always done."""
     leading: bool = False
     """Its entry opens with it."""
+    bystanders: frozenset[str] = frozenset()
+    """Those of its methods that it may well not be about."""
 
 
 @dataclass
@@ -149,8 +151,10 @@ def _changes(
     under_change = bool(re.search(r"(?i)behaviou?r|semantic|meaning", entry.heading))
     last: Note | None = None
     describing = upkeep = False
+    objects: set[str] = set()
     for clause in clauses:
         text, kind = clause.text, cues.kind_of(clause.text)
+        objects = objects if clause.inherited else set(_methods(clause.objects)).intersection(steady)
         methods = frozenset(_methods(clause.subjects) or _implied(clause, kind, both))
         announces = re.search(r"\b(?:now|no longer|also|where it (?:gave|returned))\b", text)
         if introduced and not announces and methods > set(introduced):
@@ -177,10 +181,25 @@ def _changes(
         if _only_describes(clause):
             kind = "other"
         note = Note(kind, methods, entry, family=family, emphatic=emphatic, leading=clause is clauses[0])
-        note = _with_conditions(note, clause, both)
+        bystanders = methods if _is_loose(clause, both) else methods & objects
+        note = _with_conditions(replace(note, bystanders=bystanders), clause, both)
         if note.methods or note.fields:
             yield note
             last = note if emphatic and kind not in ("other", "unclear") else last
+
+
+def _is_loose(clause: Clause, both: Parameters) -> bool:
+    """It is about a whole namespace, or is a later sentence of a long entry with a subject of its own."""
+    if not clause.subjects or cues.is_specific(clause.text):
+        return False
+    if all(each.group for each in clause.subjects):
+        return True
+    names = (name for path in _methods(clause.subjects) for name in (leaf(path), *both.get(path, ())))
+    said = set(words(clause.sentence.text))
+    refers = cues.REFERS_BACK.search(clause.sentence.text) or any(
+        said.intersection(words(name)) for name in names
+    )
+    return not (clause.sentence.mentions or refers)
 
 
 def _vouched(clauses: list[Clause]) -> set[str]:
@@ -219,7 +238,11 @@ def _with_conditions(note: Note, clause: Clause, both: Parameters) -> Note:
         name for name in names if set(words(name)) <= said
     }
     fields = {one or other for one, other in _FIELD.findall(clause.text)} - names
-    if not note.methods and note.kind == "meaning":
+    if (
+        not note.methods
+        and note.kind == "meaning"
+        and (cues.is_specific(clause.text) or clause.text[0] == "‹")
+    ):
         fields |= code
     return replace(note, parameters=frozenset(parameters), arity=_arity(clause), fields=frozenset(fields))
 
