@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import struct
 import threading
 from contextlib import suppress
@@ -18,8 +19,10 @@ from habitus.adapters.design_host import design_host
 from habitus.adapters.server import built_site
 from habitus.design import cad
 from habitus.design.custom import CustomEvaluator
+from habitus.design.space import Space
 from habitus.design.templates import gauges, ribs, template
 from habitus.design.templates.custom import build_solid, measure_solid
+from habitus.design.variables import Choice
 from habitus.ports.evaluator import CandidateError
 
 SLOTTED = {"base_mm": 3, "wall_mm": 3.5, "window_mm": 40, "window_style": 1, "base_slots": 1, "gusset_mm": 0}
@@ -250,6 +253,28 @@ async def test_the_aircraft_is_measured_as_it_was_drawn(host):
     assert {name: found.metrics[name] for name in expected} == pytest.approx(expected, rel=1e-4)
     assert found.metrics.keys() == aircraft.problem.metrics.keys()
     assert 0.05 <= found.metrics["static_margin"] <= 0.2
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("name", ["sensor", "gripper", "vtol"])
+async def test_no_honest_design_is_taken_for_a_faulty_one(host, name):
+    evaluator, draw = template(name, host), random.Random(1)
+    space = Space(evaluator.problem)
+    for _ in range(30):
+        # Half of the values lie on a bound, where faces meet and a kernel is most likely to fail.
+        point = [
+            draw.randrange(len(each.options))
+            if isinstance(each, Choice)
+            else min(1, max(0, draw.uniform(-0.5, 1.5)))
+            for each in space.variables
+        ]
+        parameters = evaluator.normalise(space.parameters(point))
+        try:
+            solid = await evaluator.build(parameters)
+        except CandidateError as error:
+            assert "nodes lie on each other" in str(error)
+        else:
+            assert (await evaluator.evaluate(parameters, solid.step)).violations == ()
 
 
 async def run_python(host, files, parameters, **options):
