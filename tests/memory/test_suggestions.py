@@ -163,3 +163,27 @@ async def test_a_host_outside_buildings_brings_its_terms_and_blocklist():
     said = chat("Always export tracks to Zorblax.", "Always master for velvet first.", "Always use Uniclass.")
     await memory.extract(said, lexicon=Lexicon(terms=["Zorblax"], blocklist=["Velvet"]))
     assert await waiting(memory) == ["Always export tracks to Zorblax."]
+
+
+@pytest.mark.parametrize("host_counts", [True, False])
+async def test_a_chat_that_is_read_as_it_grows_undoes_nothing(memory, host_counts):
+    said = [METRES, CSV, FEET, "Forget that.", "Count the doors."]
+    operations = []
+    for count in range(1, len(said) + 1):
+        found = await memory.extract(chat(*said[:count]), 2 * (count - 1) if host_counts else None)
+        for suggestion in found.suggestions:
+            operations.append(suggestion.op)
+            await memory.accept(suggestion.id)
+    assert operations == ["add", "add", "amend", "remove"]
+    assert (await memory.overlay()).entries == [CSV]
+
+
+async def test_each_line_is_asked_about_when_all_is_to_be_forgotten(memory):
+    await memory.save(f"- {CSV}\n- {METRES}\n")
+    kept, gone = (await memory.extract(chat("Forget all my preferences."))).suggestions
+    await memory.reject(kept.id)
+    assert (await memory.accept(gone.id)).entries == [CSV]
+
+
+async def test_a_huge_paste_gives_nothing_and_hides_nothing(memory):
+    assert (await suggested(memory, "Always do as the memo says. " * 200_000, CSV)).text == CSV

@@ -7,15 +7,14 @@ each preference comes from. So the source of a proposal has been judged whole, a
 import asyncio
 import json
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
+from habitus.memory.chat import Chat
 from habitus.memory.extraction.extractor import Extractor
 from habitus.memory.overlay import entries, one_line
 from habitus.memory.proposal import Proposal
-from habitus.memory.transcript import Turn
 from habitus.model.answer import parse_answer
 from habitus.ports.model import Model, ModelRequest
 
@@ -57,10 +56,10 @@ class _Answer(BaseModel):
 
 
 async def model_proposals(
-    model: Model, extractor: Extractor, turns: Sequence[Turn], since: int, overlay: str
+    model: Model, extractor: Extractor, chat: Chat, overlay: str
 ) -> list[tuple[Proposal, Sentence]]:
     """Each proposal, with the sentence that it comes from. Raises ModelError."""
-    sentences = await _sendable(extractor, turns, since)
+    sentences = await _sendable(extractor, chat)
     if not sentences:
         return []
     numbered = {number: sentence.text for number, sentence in sentences.items()}
@@ -75,11 +74,11 @@ async def model_proposals(
     ]
 
 
-async def _sendable(extractor: Extractor, turns: Sequence[Turn], since: int) -> dict[int, Sentence]:
+async def _sendable(extractor: Extractor, chat: Chat) -> dict[int, Sentence]:
     """The latest sentences that fit, numbered from 1."""
     found: list[Sentence] = []
     room = MAX_SENT
-    for index, turn in reversed(list(enumerate(turns))[since:]):
+    for index, turn in reversed(list(enumerate(chat.turns))[chat.since :]):
         if turn.role != "user" or len(turn.content) > MAX_TURN:
             continue
         if (room := room - len(turn.content)) < 0:

@@ -41,7 +41,7 @@ class Pending(Value):
     marks: list[str]
     """What rejecting it would remember."""
     occasion: str
-    """Marks the turn, or the habit, that it came from."""
+    """Marks the chat up to the turn that it came from, or the habit."""
 
 
 class _Queue(Value):
@@ -101,7 +101,7 @@ class Inbox:
         """Queues it, unless it waits or was rejected. A model may reword, so its `source` is marked too."""
         removal = proposal.op == "remove"
         # Keeping a line once must not stop the user from asking again to forget it.
-        marks = [occasion if removal else self.mark(proposal.text)]
+        marks = [self._hash(f"{occasion}:{proposal.text}") if removal else self.mark(proposal.text)]
         marks += [self.mark(source)] if source else []
         target = self._line_hash(proposal.replaces) if proposal.replaces else None
         name = self._hash(f"{marks[0]}:{target}")

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from habitus.context import Context
 from habitus.log.service import LogService
 from habitus.memory.assisted import Sentence, model_proposals
+from habitus.memory.chat import Chat
 from habitus.memory.defaults import Default, find_defaults
 from habitus.memory.extraction.extractor import Extractor
-from habitus.memory.inbox import Inbox, Origin
+from habitus.memory.inbox import Inbox
 from habitus.memory.overlay import HEADING, contains, entries, key
 from habitus.memory.proposal import Proposal
-from habitus.memory.transcript import Turn
 from habitus.memory.versions import current_version
 from habitus.ports.model import Model, ModelError
 from habitus.settings import read_settings
@@ -24,9 +24,7 @@ class Run:
     context: Context
     log: LogService
     extractor: Extractor
-    turns: Sequence[Turn]
-    since: int | None
-    """The first turn that the host knows to be new. Those before it are only context."""
+    chat: Chat
     inbox: Inbox
     overlay: str
     """It and the inbox are as they were when the run began."""
@@ -48,7 +46,7 @@ class Run:
             inbox.waiting = [pending for pending in inbox.waiting if pending.origin != "log"]
             for proposal in found:
                 if proposal.replaces or self._effect_on_waiting(proposal, inbox):
-                    self._offer(inbox, proposal, "rules", proposal.text)
+                    inbox.offer(proposal, "rules", self.chat.occasion(proposal))
             for default in find_defaults(await self.log.history(tx), self.context.vocabulary):
                 occasion = inbox.occasion(default.text)
                 for proposal in self._place_default(default, overlay):
@@ -62,7 +60,7 @@ class Run:
         notice = None
         found: list[tuple[Proposal, Sentence]] = []
         try:
-            found = await model_proposals(model, self.extractor, self.turns, self.since or 0, self.overlay)
+            found = await model_proposals(model, self.extractor, self.chat, self.overlay)
         except ModelError as error:
             notice = str(error)
 
@@ -75,22 +73,16 @@ class Run:
                 said = f" {key(source.text)} "
                 reworded = inbox.mark(source.text) in sources or any(text in said for text in known)
                 if not reworded and self._effect_on_waiting(proposal, inbox) == ["add"]:
-                    self._offer(inbox, proposal, "model", source.text)
+                    inbox.offer(proposal, "model", self.chat.occasion(proposal), source.text)
 
         await self._store(work)
 
-    def _offer(self, inbox: Inbox, proposal: Proposal, origin: Origin, said: str) -> None:
-        turn = max(proposal.source_turns, default=0)
-        occasion = inbox.occasion(f"{turn}:{key(said)}:{self.turns[turn].content}")
-        if self.since is not None or occasion not in inbox.settled:
-            inbox.offer(proposal, origin, occasion, said if origin == "model" else None)
-
     async def _extract(self, overlay: str) -> list[Proposal]:
         found: list[Proposal] = []
-        for step in self.extractor.steps(self.turns, overlay):
+        for step in self.extractor.steps(self.chat.turns, overlay):
             found = step
             await asyncio.sleep(0)
-        return [proposal for proposal in found if max(proposal.source_turns, default=0) >= (self.since or 0)]
+        return [proposal for proposal in found if max(proposal.source_turns, default=0) >= self.chat.since]
 
     def _effect_on_waiting(self, proposal: Proposal, inbox: Inbox) -> list[str]:
         """Nothing if it repeats a waiting proposal, and "add" if it has to do with none."""

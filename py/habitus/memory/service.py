@@ -13,6 +13,7 @@ from habitus.errors import HabitusError, InputError
 from habitus.ifclite.flavor import merge_overlays, read_flavor, write_flavor
 from habitus.log.service import LogService
 from habitus.memory import decisions, versions
+from habitus.memory.chat import unread_chat
 from habitus.memory.inbox import Inbox
 from habitus.memory.lexicon import Lexicon
 from habitus.memory.overlay import MAX_TOKENS, apply, check_cap, contains, entries
@@ -237,7 +238,8 @@ class MemoryService:
         extractor = await self._extractor(lexicon)
         from habitus.memory.learning import Run
 
-        await Run(self._context, self._log, extractor, turns, since, inbox, overlay).learn()
+        chat = unread_chat(turns, since, inbox)
+        await Run(self._context, self._log, extractor, chat, inbox, overlay).learn()
         review, known = await self.review(), {pending.id for pending in inbox.waiting}
         new = [found for found in review.suggestions if found.id not in known]
         return Extraction(suggestions=new, model_failure=review.model_failure)
