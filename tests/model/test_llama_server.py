@@ -6,20 +6,26 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel
 
+from habitus import Engine
 from habitus.adapters.openai_model import OpenAIModel
 from habitus.model.answer import parse_answer
 from habitus.model.endpoint import Endpoint
 from habitus.ports.model import ModelError, ModelRequest
+from tests.memory.chatting import CSV, chat
 
 pytestmark = pytest.mark.extended
 
 both_apis = pytest.mark.parametrize("api", ["chat", "responses"])
 
 
-def model(api, key="protocol-test"):
+def endpoint(api, key="protocol-test"):
     if "HABITUS_LLAMA_URL" not in os.environ:
         pytest.skip("set HABITUS_LLAMA_URL, as docs/model.md describes")
-    return OpenAIModel(Endpoint(url=os.environ["HABITUS_LLAMA_URL"], model="smollm2", api=api, key=key))
+    return Endpoint(url=os.environ["HABITUS_LLAMA_URL"], model="smollm2", api=api, key=key)
+
+
+def model(api, **options):
+    return OpenAIModel(endpoint(api, **options))
 
 
 @both_apis
@@ -63,3 +69,12 @@ async def test_a_schema_that_responses_ignores_is_enforced_locally():
     with pytest.raises(ModelError) as caught:
         parse_answer(await model("responses").complete(CHOOSE), Choice)
     assert caught.value.reason in ("bad-answer", "cut-off")
+
+
+@both_apis
+async def test_the_rules_result_stands_whatever_a_weak_model_says(api):
+    engine = Engine(endpoint_adapter=OpenAIModel)
+    await engine.model.connect(endpoint(api), verify=True)
+    result = await engine.memory.extract(chat(CSV, "Always send it to Priya Raman."))
+    assert [suggestion.text for suggestion in result.suggestions] == [CSV]
+    assert "endpoint" not in (result.model_failure or "")

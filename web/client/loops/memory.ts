@@ -7,7 +7,7 @@ type Words = string[] | (() => string[] | Promise<string[]>);
 export interface MemoryOptions {
   /** Names of the host's field that a preference may hold, such as "Figma". A function is asked each time. */
   terms?: Words;
-  /** What no suggestion may hold and no model is sent, such as the names of clients. It is never stored. */
+  /** What no suggestion may hold, such as the names of clients. It is never stored. */
   blocklist?: Words;
   /** More phrases for a language that is built in, or another language. */
   languages?: Language[];

@@ -22,7 +22,10 @@ class HabitusSuggestions extends HabitusElement {
 
   protected override async load(habitus: Habitus): Promise<void> {
     this.#logging = (await habitus.settings.get()).logging;
+    const before = new Set(this.#review?.suggestions.map(({ id }) => id));
     this.#review = await habitus.memory.review();
+    // Under a new suggestion, "Added" would seem to speak of that one.
+    if (this.#review.suggestions.some(({ id }) => !before.has(id))) this.notice = "";
   }
 
   override render() {
@@ -64,7 +67,7 @@ class HabitusSuggestions extends HabitusElement {
     return html`<li class="card stack" part="suggestion">
       <div class="row head">
         <strong>${QUESTIONS[op]}</strong>
-        <small class="muted">${sourceOf(suggestion)}, ${Math.round(confidence * 100)}% sure</small>
+        <small class="muted">${sourceOf(suggestion)}, confidence ${Math.round(confidence * 100)}%</small>
       </div>
       <habitus-diff .lines=${diff}></habitus-diff>
       ${caution ? html`<p class="warn">${caution}</p>` : nothing}
