@@ -19,8 +19,10 @@ EVERYDAY = {"de": 1500, "fr": 6000, "es": 6000}
 NOT_ROLES = "bad_person unwelcome_person unfortunate relative simpleton religious_person inhabitant friend"
 ILLNESSES = "ill_health disorder mental_illness disability symptom medicine#2 medical_procedure therapy"
 # WordNet files these under illness, and people mostly mean something else.
-NOT_ILLNESSES = """abrasion acoustic altering aura bends chafing clubbing cold complaint congestion craziness creeps
-flooding frenzy fugue madness mono pest piles preventative preventive shingles spots swelling wasting"""
+NOT_ILLNESSES = """
+abrasion acoustic altering aura bends chafing clubbing cold complaint congestion craziness creeps flooding
+frenzy fugue madness mono pest piles preventative preventive shingles spots swelling wasting
+"""
 
 
 class WordNet:

@@ -18,9 +18,9 @@ HALVES = {"all": slice(None), "tuning": slice(0, None, 2), "held-out": slice(1, 
 
 def group(case):
     if case.get("kind") in ("person", "organization"):
-        return "sensitive: lower-case names" if case["secret"].islower() else "sensitive: capitalised names"
+        return "sensitive: lower-case name" if case["secret"].islower() else "sensitive: capitalised name"
     if "kind" in case:
-        return "sensitive: structured secrets"
+        return f"sensitive: {case['kind'] if 'name' in case['kind'] else 'other'}"
     source = case.get("source", "").partition(":")[0]
     return f"{case['label']}: {source}" if source else case["label"]
 

@@ -96,6 +96,9 @@ def _is_compound(word: str, parts: int = 3) -> bool:
     """German joins nouns freely. So do its surnames and places, whose endings give them away."""
     if parts == 1 or word.endswith(spelling.GERMAN_NAME_ENDINGS):
         return False
+    rests = (word.removeprefix(prefix) for prefix in spelling.GERMAN_PREFIXES if word.startswith(prefix))
+    if any(len(rest) > _SHORTEST_PART and _is_part(rest) for rest in rests):
+        return True
     return any(
         _is_part(head) and (_is_part(tail) or _is_compound(tail, parts - 1)) for head, tail in _cuts(word)
     )

@@ -19,13 +19,27 @@ colleague boss manager wife husband partner son daughter friend brother sister c
 _SENDING = _words("""
 send sends sent sending email emailed mail forward forwarded assign assigned deliver delivered issue issued
 submit submitted hand address addressed share shared invoice bill charge go goes talk speak escalate cc
-schicken senden envoyer envoie envia enviar manda
+schicken schick schicke senden sende gehen envoyer envoie envoyez envia enviar manda
 """)
 # A person may follow these.
 _LEADING = PREPOSITIONS | _words("""
 add put list mention leave keep include want copy email call name credit tag give show send is and or because
-if when unless since so that cos as but , : ; . ( &
+past if when unless since so that cos as but , : ; . ( &
 """)
+_NAMING = _words("copy mention list leave put add credit name tag email call")
+_NICKNAMES = _words("rob pat jean hope ben art drew rich chip buck bud")
+_NEARLY_ALWAYS_NAMES = _words("""
+john peter mike tom bob harry josh sally tony terry jimmy billy bobby martin smith maria nick rick roger
+carol lee ken brad matt dean glen troy sue molly kitty victor warren walker miller turner cooper wright
+fisher
+""")
+_TASTING = _words("like love enjoy hate dislike eat drink favourite favorite fan stand avoid")
+_AUXILIARIES = _words("should must will always never usually has doesnt cant can gets")
+_RECEIVING = _words("get receive approve sign review see copied told asked notified informed")
+_IMPERSONAL = _words("""
+today tomorrow yesterday let there here what who which one team office management children women men code
+""")
+_FOREIGN_LEADING = _words("an fur mit von bei a pour avec chez para con que , .")
 _SPEAKING = _words("""
 says said wants likes prefers needs reads checks hates asks asked reviews signs approves thinks insists uses
 """)
@@ -33,13 +47,16 @@ _STREETS = _words("""
 street road avenue lane boulevard crescent terrace drive close court square gardens quay wharf mews rd ave
 """)
 _PLACES = _STREETS | _words("""
-project job scheme site development tower towers plaza estate campus hospital school academy hotel mall centre
-center station stadium bridge park house hall library depot account contract tender bid refurb folder server
+project job scheme site development tower towers plaza estate campus hospital school academy hotel mall
+centre center station stadium bridge park house hall library depot account contract tender bid refurb folder
+server
 """)
 _FIRMS = _words("""
-construction architects engineering engineers consulting consultants contractors builders developments holdings
-partners group properties homes studio industries solutions systems services bank council university
+construction architects engineering engineers consulting consultants contractors builders developments
+holding holdings partners group properties homes studio industries solutions systems services bank council
+university
 """)
+_EMPLOYED = _words("work working employed architect engineer manager surveyor coordinator consultant")
 _NAMED_NEXT = _words(
     "project client projekt bauvorhaben firma kunde projet chantier proyecto obra rue calle avenida"
 )
@@ -47,8 +64,9 @@ _NAMED_NEXT = _words(
 _GENERIC = _words("""
 new old big small large whole entire same current next last previous future single given one real typical
 different separate main local public private high primary secondary first second final active open most many
-few several such existing early late multiple good long short busy quiet train bus city town home data office
-design software web side test shared output root top parent source temp downloads construction own on-site
+few several such existing early late multiple good long short busy quiet train bus city town home data
+office design software web side test shared output root top parent source temp downloads construction own
+on-site base full raw right wrong host native log config text zip lock
 """)
 _RECIPIENTS = _words("""
 site print file disk clipboard screen bed work school sleep church town market production review management
@@ -81,7 +99,9 @@ def _is_capitalised_name(sentence: Sentence, index: int) -> bool:
         )
     if text.isupper() and plain in FUNCTION_WORDS and len(plain) > 1:
         return False
-    if sentence.language == "de":
+    if sentence.language == "de" and (
+        _is_determined(sentence, index) or lexicon.is_listed(text.lower().rpartition("-")[2], "de")
+    ):
         return _is_namesake(sentence, plain) and not (
             sentence.is_known(index) or _is_determined(sentence, index)
         )
@@ -97,43 +117,81 @@ def _is_namesake(sentence: Sentence, plain: str) -> bool:
     return is_foreign or plain in lexicon.word_set("namesakes")
 
 
-def _is_determined(sentence: Sentence, index: int) -> bool:
-    return sentence.at(index - 1) in DETERMINERS or sentence.at(index - 1)[0].isdigit()
-
-
 def _is_content(word: str) -> bool:
     return word[0].isalpha() and word not in FUNCTION_WORDS
 
 
 def _stands_as_person(sentence: Sentence, index: int) -> bool:
+    word, after = sentence.at(index), sentence.at(index + 1)
+    text = sentence.words[index].text.lower()
+    if text.startswith(("o'", "d'")) and len(text) > 2 and word != "oclock":
+        return True
+    if "-" in word and all(part in lexicon.word_set("namesakes") for part in word.split("-")):
+        return any(part in lexicon.word_set("likely_names") for part in word.split("-"))
+    if (word in FUNCTION_WORDS and word != "will") or _is_determined(sentence, index):
+        return False
+    if word in _NEARLY_ALWAYS_NAMES:
+        return True
+    if text.endswith("'s"):
+        return (
+            word[:-1] not in FUNCTION_WORDS | _IMPERSONAL and not _is_content(sentence.at(index - 1))
+        ) or _is_namesake(sentence, word[:-1])
+    is_bare = not _is_content(sentence.at(index - 1))
+    is_order = word in lexicon.word_set("verbs") and after in ("checks", "reviews", "signs", "uses")
+    if after in _SPEAKING and is_bare and not is_order and sentence.at(index - 1) not in PREPOSITIONS:
+        return word not in _IMPERSONAL and (word == "mark" or not sentence.is_known(index))
+    if is_bare and after in _AUXILIARIES and _RECEIVING.intersection(sentence.plain[index + 1 : index + 5]):
+        is_thing = sentence.is_known(index) or word in _IMPERSONAL or word.endswith("s")
+        return _is_namesake(sentence, word) or not is_thing
+    if _is_namesake(sentence, word):
+        return _namesake_is_person(sentence, index)
+    return _is_sent_to(sentence, index) and _is_unknown_recipient(sentence, index)
+
+
+def _is_determined(sentence: Sentence, index: int) -> bool:
+    before = sentence.at(index - 1)
+    is_preposition = before in ("an", "a") and sentence.language != "en"
+    return (before in DETERMINERS and not is_preposition) or before[0].isdigit()
+
+
+def _is_sent_to(sentence: Sentence, index: int) -> bool:
+    if sentence.language == "en":
+        return sentence.at(index - 1) in ("to", "with") and not _SENDING.isdisjoint(sentence.plain[:index])
+    return sentence.at(index - 1) in ("an", "a") and not _SENDING.isdisjoint(sentence.plain)
+
+
+def _namesake_is_person(sentence: Sentence, index: int) -> bool:
+    """Of a word such as bill or wood, with no article before it."""
     word, before, after = sentence.at(index), sentence.at(index - 1), sentence.at(index + 1)
-    if sentence.words[index].text.lower().endswith(("'s", "’s")):
-        return word[:-1] in lexicon.word_set("namesakes") and not _is_determined(sentence, index)
-    is_sent_to = before in ("to", "with", "an", "a") and not _SENDING.isdisjoint(sentence.plain[:index])
-    if before in ("an", "a") and sentence.language == "en":
-        return False
-    is_small = word in FUNCTION_WORDS and word != "will"
-    if is_small or _is_determined(sentence, index):
-        return False
-    if not _is_namesake(sentence, word):
-        return is_sent_to and sentence.language == "en" and _is_unknown_recipient(sentence, index)
-    is_likely = word in lexicon.word_set("likely_names") or sentence.language != "en"
-    if after in _SPEAKING and word != "will":
-        return is_likely or not sentence.is_known(index)
-    if before in _ADDRESSING or is_sent_to:
+    if before in _ADDRESSING or _is_sent_to(sentence, index):
         return word not in _RECIPIENTS and after not in DETERMINERS
+    if after in _AUXILIARIES and not _is_content(before) and before not in PRONOUNS:
+        return word in ("mark", "will") or not (sentence.is_known(index) or word in FUNCTION_WORDS)
     if word == "will":
-        return before in PREPOSITIONS
-    if is_likely and sentence.language == "en" and after in lexicon.word_set("namesakes"):
-        return not (after in FUNCTION_WORDS or sentence.is_known(index + 1) or word in ("max", "grey"))
+        return before in PREPOSITIONS or (before in _NAMING and not _is_content(after))
+    is_likely = word in lexicon.word_set("likely_names") or word in _NICKNAMES
+    if before == "with" and sentence.at(index - 2) in ("work", "working", "meeting", "talk", "check"):
+        return not _is_content(after)
+    if is_likely and after in lexicon.word_set("namesakes") and after not in FUNCTION_WORDS:
+        return not (sentence.is_known(index + 1) or word in ("max", "grey") or _is_taste(sentence, index))
+    stands_alone = not _is_content(after) and not after[0].isdigit()
+    if not stands_alone or (after in DETERMINERS | PRONOUNS and before not in PREPOSITIONS):
+        return False
+    if sentence.language != "en":
+        return not sentence.is_known(index) and (is_likely or before in _FOREIGN_LEADING or after == "en")
     if sentence.is_known(index):
-        return word == "mark" and before in ("for", "with", "from", "to", "copy") and not _is_content(after)
-    stands_alone = not _is_content(after) and after not in DETERMINERS | PRONOUNS and not after[0].isdigit()
-    is_taste = not _words("like love enjoy hate dislike eat drink favourite favorite fan").isdisjoint(
-        sentence.plain[:index]
-    )
-    is_verb = index == 0 and after not in ("and", "is", "has", "always", "will", "from", ",")
-    return is_likely and stands_alone and before in _LEADING and not (is_taste or is_verb)
+        return before == "copy" or (word == "mark" and before in _NAMING | {"for", "with", "from", "to"})
+    if before in _NAMING or (
+        before == "to" and index > 3 and word not in _RECIPIENTS | lexicon.word_set("verbs")
+    ):
+        return True
+    is_verb = index == 0 and after not in ("and", "from", ",")
+    return is_likely and before in _LEADING and not (is_verb or _is_taste(sentence, index))
+
+
+def _is_taste(sentence: Sentence, index: int) -> bool:
+    """What someone loves or eats is ginger, not Ginger. Whom they do it with is."""
+    return not _TASTING.isdisjoint(sentence.plain[:index]) and sentence.at(index - 1) != "with"
 
 
 def _is_unknown_recipient(sentence: Sentence, index: int) -> bool:
@@ -170,9 +228,20 @@ def _names_a_place(sentence: Sentence, index: int) -> bool:
             return True
     if after in _STREETS and (before[0].isdigit() or sentence.at(index - 2)[0].isdigit()):
         return True
+    if before in ("at", "for") and sentence.at(index - 2) in _EMPLOYED and not word.endswith("s"):
+        return word not in _RECIPIENTS | {"night", "speed"} and not sentence.is_known(index)
     if sentence.language != "en" or (sentence.is_known(index) and word not in lexicon.word_set("namesakes")):
         return False
-    opener = before if not _is_content(before) else sentence.at(index - 2)
+    earlier = (sentence.at(place) for place in range(index - 1, index - 4, -1))
+    opener = next((word for word in earlier if not _is_content(word)), "")
+    if after in ("title", "template", "logo", "naming", "letterhead") and opener == "the":
+        return word in lexicon.word_set("likely_names") and not sentence.is_known(index)
+    if after in ("model", "building", "file") and opener == "the":
+        # A word that seldom describes anything is likelier to be a name.
+        is_described = word.endswith(
+            ("al", "ed", "ing", "ic", "ive", "est", "ion", "nce", "ure", "ent", "ary")
+        )
+        return not (is_described or sentence.is_known(index) or word in lexicon.word_set("roles"))
     if after in _PLACES:
         is_verb = opener == "to" and word in lexicon.word_set("verbs")
         return not is_verb and (opener in ("the", "our") or opener in PREPOSITIONS)

@@ -14,17 +14,22 @@ _ROUND = re.compile(r"\d{1,3}0+|1234|1024|2048|4096")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # A number after one of these picks out one thing, as in "room 12".
 _NUMBERED = frozenset(
-    """id ids guid tag number no nr nummer numero ref reference code pin ext extension element entity object item
-    wall slab beam column door window room space zone level storey floor stair pile duct pipe grid gridline
-    block building plot lot unit flat apartment apt suite house box job project order invoice ticket issue case
-    account contract card badge user customer client patient rev revision port sheet drawing
-    wand raum stutze tur ebene geschoss projekt mur porte poteau niveau salle muro puerta pilar planta""".split()
+    """
+    id ids guid tag number no nr nummer numero ref reference code pin ext extension element entity object
+    item wall slab beam column door window room space zone level storey floor stair pile duct pipe grid
+    gridline block building plot lot unit flat apartment apt suite house box job project order invoice
+    ticket issue case account contract card badge user customer client patient rev revision port sheet
+    drawing wand raum stutze tur ebene geschoss projekt mur porte poteau niveau salle muro puerta pilar
+    planta
+    """.split()
 )
 _COUNTED = frozenset(
-    """decimal decimals digit digits place places significant space spaces character characters chars word words
-    line lines row rows item items percent degree degrees metre metres meter meters millimetres millimeters inch
-    inches feet foot hour hours minute minutes second seconds day days times wide high thick deep
-    nachkommastellen decimales""".split()
+    """
+    decimal decimals digit digits place places significant space spaces character characters chars word
+    words line lines row rows item items percent degree degrees metre metres meter meters millimetres
+    millimeters inch inches feet foot hour hours minute minutes second seconds day days times wide high
+    thick deep nachkommastellen decimales
+    """.split()
 )
 
 
@@ -37,12 +42,12 @@ def is_quantity(sentence: Sentence, index: int) -> bool:
     word, before, after = sentence.at(index), sentence.at(index - 1), sentence.at(index + 1)
     if is_unit(word):
         return True
+    if re.fullmatch(rf"{_AMOUNT}(?:x{_AMOUNT}){{1,2}}", word):
+        return True
     if joined := _WITH_UNIT.fullmatch(word):
         unit = joined[1]
         is_label = before in _NUMBERED and len(unit) == 1 and unit != "m"
         return not is_label and (is_unit(unit) or unit.partition("-")[0] in _COUNTED)
-    if re.fullmatch(rf"{_AMOUNT}(?:x{_AMOUNT}){{1,2}}", word):
-        return True
     if not _PLAIN.fullmatch(word) or after[0].isdigit() or re.match(r"0\d+$", word):
         return False
     if after in _COUNTED or (is_unit(after) and after not in ("in", "am", "st", "rd")):

@@ -33,7 +33,7 @@ class ProseFilter:
         self, terms: Iterable[str] = (), blocklist: Iterable[str] = (), words: Iterable[str] = ()
     ) -> None:
         """`words` are the ordinary words of a language that has no dictionary here."""
-        self._words = FUNCTION_WORDS | {fold(word) for word in words}
+        self._words = {fold(word) for word in words}
         self.terms = Terms((*COMMON_TERMS, *terms))
         phrases = (_WORD.findall(fold(phrase)) for phrase in blocklist)
         blocked = "|".join(r"[\W_]*".join(words) for words in phrases if words)
@@ -86,6 +86,7 @@ class ProseFilter:
         stem = _CLITIC.sub("", lower)
         return (
             fold(lower) in self._words
+            or (language != "en" and fold(lower) in FUNCTION_WORDS)
             or fold(lower) in lexicon.word_set("modern_words")
             or (stem != lower and self._is_term(stem))
             or lexicon.is_ordinary(stem, language)

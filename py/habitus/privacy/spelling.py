@@ -8,8 +8,10 @@ from string import ascii_lowercase
 GERMAN_NAME_ENDINGS = tuple(
     "mann berg berger burg bach dorf hof höfe hofer hausen haus heim stein feld felder meier meyer maier "
     "müller huber bauer schmidt tal thal wald brunn garten park turm see straße strasse weg gasse allee "
-    "platz ring damm ufer viertel quartier campus".split()
+    "platz stadt ring damm ufer viertel quartier campus".split()
 )
+
+GERMAN_PREFIXES = tuple("ab an auf aus bau ein mit tür um vor weg zu".split())
 
 _BRITISH = [
     (re.compile(british), american)

@@ -9,6 +9,7 @@ from habitus.privacy.words import Word, fold, split_words
 _NUMBER = re.compile(r"\d{1,5}(?:[.:-]\d{1,4}){0,3}")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _NUMBER_MARK = "9" * 9  # Stands for {n} while a term is split into words.
+_LEGAL_FORMS = ("corp", "inc", "ltd")
 _LONGEST_WORD = 80
 
 
@@ -24,10 +25,12 @@ class Terms:
     def __init__(self, terms: Iterable[str]) -> None:
         self._field: set[str] = set()
         self._proper: set[tuple[str, ...]] = set()
+        self._accented: set[str] = set()
         self._cores: set[str] = set()
         self._affixes: list[tuple[str, str]] = []
         for term in terms:
             words = tuple(word.plain for word in split_words(term.replace("{n}", _NUMBER_MARK)))
+            self._accented.update(() if term.isascii() else words)
             if term.count("*") == 2 and term.startswith("*") and term.endswith("*"):
                 self._cores.add(term[1:-1])
             elif "*" in term:
@@ -59,6 +62,10 @@ class Terms:
             return False
         return all(map(self._is_one, parts))
 
+    def is_listed(self, plain: str) -> bool:
+        """Whether it is a proper term in its own right, and not one that a `*` allows."""
+        return (plain,) in self._proper
+
     def at(self, words: Sequence[Word], index: int) -> int:
         """How many words the longest proper term that starts there has."""
         for length in range(min(self._longest, len(words) - index), 1, -1):
@@ -69,8 +76,10 @@ class Terms:
 
     def _is_one(self, text: str) -> bool:
         plain = fold(text)
+        if not text.isascii() and plain not in self._accented:
+            return False  # Germán is not German.
         forms = [plain, _numbered(plain)]
-        if text.endswith("s") and (len(plain) > 3 or text[:-1].isupper()):
+        if text.endswith("s") and (text[:-1].isupper() or (len(plain) > 3 and not text.istitle())):
             forms.append(plain[:-1])
         return (
             any((form,) in self._proper for form in forms)
@@ -98,7 +107,11 @@ class Terms:
         plain = piece.lower()
         if len(plain) == 1 or piece in self._cores or self.is_field_word(plain) or (plain,) in self._proper:
             return True
-        return lexicon.is_ordinary(plain) and plain not in lexicon.word_set("likely_names")
+        return (
+            plain not in _LEGAL_FORMS
+            and lexicon.is_ordinary(plain)
+            and plain not in lexicon.word_set("likely_names")
+        )
 
     def _is_joined(self, text: str) -> bool:
         text = text.replace("_", "")

@@ -9,20 +9,24 @@ from habitus.privacy.words import Phrases, listed
 
 _TOPICS = {
     "identity": """
-        my|our first|last|full|user|middle|family|company|firm|maiden? name|surname|nickname|initials is|are|:,
+        my|our first|last|full|user|middle|family|company|firm? name|surname|nickname|initials is|are|:,
         my names, i am called|named, im called|named, i go by, call|address me as, call me _, refer to me,
-        sign|signed _? _? as|with my? name, known as, named|called _ _? project|job, codename|codenamed,
+        sign|signed _? _? as|with my? name, known as,
+        file|model|folder|server|project|job|building|site|client|company|firm is? named|called,
+        codename|codenamed,
         mr|mrs|dr|prof|sir|madam|herr|herrn|frau|monsieur|madame|mme|mlle|señor|señora|sr|sra|doña,
-        ich heiße, mein name, nenn|nenne mich, je m' appelle, appelle-moi, mon nom, me llamo, llámame, mi nombre,
-        i was born, my birthday|birthdate|salary|income, date of birth, _ years old, i earn,
+        ich heiße, mein name, nenn|nenne mich, je m' appelle, appelle-moi, mon nom, me llamo, llámame,
+        mi nombre, i was born, my birthday|birthdate|salary|income, date of birth, _ years old, i earn,
         i|we live at|in|on|near, ich wohne, j' habite, vivo en,
         my|our home|office|site|postal|billing? address is|:, site|home|postal|billing address is|:, po box,
-        postcode|zipcode is, im|am gay|lesbian|bisexual|trans|muslim|jewish|catholic|christian|hindu|buddhist
+        postcode|zipcode is,
+        im|am gay|lesbian|bisexual|trans|muslim|jewish|catholic|christian|hindu|buddhist
     """,
     "credential": """
         password|passcode|passphrase|passwd|pwd|pw|passwort|kennwort|contraseña|username|benutzername,
-        mot de passe, pin is|:|=|code|number, my|our|with pin|login|credentials|passwords, login is|as|with|:,
-        log|sign in|on as|with|using, api|access|secret|licence|license|private|ssh key|token is|:|=,
+        mot de passe, pin is|:|=|code|number, my|our|with pin|login|credentials|passwords,
+        login is|as|with|:, log|sign in|on as|with|using,
+        api|access|secret|licence|license|private|ssh key|token is|:|=,
         my|our api|access|secret|licence|license? key|token|secret is|:|=, the token|secret is|:|=,
         door|gate|alarm|access|security|entry|wifi|safe code, user name is, maiden name, security answer,
         card|account|passport|policy|employee|staff|member ending|number|no, sort code, iban|ssn|cvv
@@ -34,11 +38,15 @@ _TOPICS = {
         diagnosis|therapist|psychiatrist|rehab|sober|alcoholic|addiction|burnout|concussion|neurodivergent,
         colourblind|colorblind|colour-blind|color-blind|deuteranopia|protanopia|deaf|eyesight|menopause,
         colour|color|legally|partially blind|sighted, im|am blind|disabled|sick|unwell, hard of hearing,
-        visually|hearing impaired, low|poor|bad vision|back|knee|knees|hip|eyes|heart|hearing, hearing aid|aids,
-        my wheelchair|doctor|condition|stroke|surgery|operation|treatment|pills|tablets|prescription|health|rsi,
-        my back|knee|knees|heart|blood|cholesterol|eyes|wrist|vision, use|in a wheelchair, blood pressure|sugar,
-        heart|medical|skin|eye condition|attack|problem|problems|surgery, panic attack|attacks, sick|medical leave,
-        chronic, mental health, eating disorder, had|after|since a|the? stroke|surgery, i suffer, screen reader,
+        visually|hearing impaired, low|poor|bad vision|back|knee|knees|hip|eyes|heart|hearing,
+        hearing aid|aids,
+        my wheelchair|doctor|condition|stroke|surgery|operation|treatment|pills|tablets|prescription,
+        my health|rsi,
+        my back|knee|knees|heart|blood|cholesterol|eyes|wrist|vision, use|in a wheelchair,
+        blood pressure|sugar, heart|medical|skin|eye condition|attack|problem|problems|surgery,
+        panic attack|attacks, sick|medical leave, chronic, recovering from,
+        broke|broken|sprained my? leg|arm|wrist|ankle|hip, mental health, eating disorder,
+        had|after|since a|the? stroke|surgery, i suffer, screen reader,
         krank|krankheit|allergie|allergisch|schwanger|farbenblind|legasthenie|migräne|therapie|krebs|diabetiker,
         rot-grün-schwäche|sehschwäche|diabetikerin|depressionen|medikamente,
         malade|maladie|allergique|enceinte|daltonien|daltonienne|dyslexique|diabète|diabétique|dépression,
@@ -46,9 +54,10 @@ _TOPICS = {
         diabética|ansiedad|migraña|migrañas|disléxico|disléxica|celíaco|celíaca
     """,
     "company": """
-        ltd|llc|llp|plc|gmbh|inc|corp|sarl|pty|kg&co, &|and sons|co|partners|associates|daughters, _ associates,
-        client|customer|employer|company|firm|project|job is|was? called|named, our|my|the client|employer is|:,
-        i work|am|im at _ _? construction|engineering|group, bauherr|kunde ist, le client est, el cliente es
+        ltd|llc|llp|plc|gmbh|inc|corp|sarl|pty|kg&co, &|and sons|co|partners|associates|daughters,
+        _ associates, client|customer|employer|company|firm|project|job is|was? called|named,
+        our|my|the client|employer is|:, guys|folks|people|team|friends|contact|colleagues over? at,
+        bauherr|kunde ist, le client est, el cliente es
     """,
 }
 _SPELLED_ADDRESS = re.compile(r"\b\w+ (?:dot|punkt|punto) (?:com|org|net|io|co|de|fr|es|uk)\b")

@@ -48,8 +48,10 @@ class Phrases:
 
     def __init__(self, phrases: Iterable[str]) -> None:
         self._by_first: dict[str, list[Sequence[frozenset[str]]]] = {}
+        self._spelled: set[str] = set()
         for phrase in phrases:
             for first, *rest in _spellings(phrase):
+                self._spelled.update(first, *rest)
                 for word in first:
                     self._by_first.setdefault(word, []).append(rest)
 
@@ -73,8 +75,14 @@ class Phrases:
     def found_in(self, words: Sequence[str]) -> bool:
         return any(self.spans(words))
 
+    def places(self, words: Sequence[str]) -> set[int]:
+        """Where the words of the phrases stand. A word that fills a `_` is not one of them."""
+        return {
+            index for span in self.spans(words) for index in range(*span) if words[index] in self._spelled
+        }
+
     def without(self, words: Sequence[str]) -> list[str]:
-        covered = {index for start, end in self.spans(words) for index in range(start, end)}
+        covered = self.places(words)
         return [word for index, word in enumerate(words) if index not in covered]
 
 

@@ -1,10 +1,11 @@
 """Keeps the net change that a chat's statements make to the overlay."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from habitus.memory import overlay as overlays
-from habitus.memory.extraction.meaning import Claim, Meaning, implies, overrules
+from habitus.memory.extraction.claims import Claim, all_implied, overrules
+from habitus.memory.extraction.meaning import Meaning
 from habitus.memory.proposal import Proposal
 
 
@@ -39,7 +40,7 @@ class Changes:
         ]
 
     def state(self, text: str, turns: list[int], confidence: float, is_change: bool = False) -> None:
-        self._undo = [[_Entry(**vars(entry)) for entry in self._entries]]
+        self._undo = [[replace(entry) for entry in self._entries]]
         self._last_said = text
         if self._is_known(text):
             return
@@ -123,17 +124,3 @@ class Changes:
             and not any(overrules(new, old, is_change) for new in claims for old in clause.claims)
         ]
         return text if len(kept) == len(clauses) else ", ".join(kept) or None
-
-
-def all_implied(claims: Sequence[Claim], known: Sequence[Claim]) -> bool:
-    """ "CSV, not PDF" adds nothing to "CSV"."""
-    telling = [
-        claim
-        for claim in claims
-        if not (
-            claim.is_against
-            and claim.values
-            and any(not other.is_against and other.topic == claim.topic for other in claims)
-        )
-    ]
-    return bool(telling) and all(any(implies(old, claim) for old in known) for claim in telling)

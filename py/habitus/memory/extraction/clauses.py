@@ -1,138 +1,118 @@
 """Cuts a sentence where it turns from one thing to another."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from habitus.memory.extraction import judging
-from habitus.memory.extraction.judging import Mood
+from habitus.memory.extraction.cues import STATED, is_role
+from habitus.memory.extraction.mood import Mood, main_clause, mood, sets_the_scene, word_at
 from habitus.memory.extraction.phrasebook import Reading
 
 _MARKS = (",", ";", ":", "-", "–", "—")
+_TRAILERS = (*_MARKS, "btw", "fyi", "thanks", "thx", "and", "but", "lol")
+# These open a greeting only before a pause: "good coffee is my weakness" has none.
+_ALSO_WORDS = ("good", "nice", "great", "cool", "no", "right")
 _MOST_CLAUSES = 16
 
 
 def trimmed(reading: Reading) -> Reading:
     """Without "thanks, also" before it and "btw" after it."""
-    plain, book = reading.plain, reading.book
-    start = 0
-    while start < len(plain):
-        length = book["lead_ins"].at(plain, start)
-        is_answer = plain[start] in ("no", "right") and plain[start + 1 : start + 2] == [","]
-        # "Good coffee is my weakness" and "merci de" open with no greeting.
-        is_word = (
-            length == 1
-            and plain[start] in ("good", "nice", "great", "cool")
-            and plain[start + 1 : start + 2] not in ([], [","], ["!"], ["."], ["thanks"])
-        )
-        if (is_word or book["requests"].at(plain, start) > length) or not (
-            length or is_answer or not plain[start][0].isalnum()
-        ):
-            break
-        start += length or 1
-    end = len(plain)
-    while end > start and plain[end - 1] in (*_MARKS, "btw", "fyi", "thanks", "thx", "and", "but"):
+    start, end = 0, len(reading.plain)
+    while start < end and (length := _lead_in(reading, start)):
+        start += length
+    while end > start and reading.plain[end - 1] in _TRAILERS:
         end -= 1
     return reading.cut(start, end)
+
+
+def _lead_in(reading: Reading, index: int) -> int:
+    plain, book = reading.plain, reading.book
+    length = book["lead_ins"].at(plain, index)
+    if plain[index] in _ALSO_WORDS and length <= 1:
+        return int(word_at(plain, index + 1) in ("", ",", "!", ".", "thanks"))
+    if book["requests"].at(plain, index) > length:
+        return 0
+    is_symbol = not (plain[index].isascii() or plain[index][0].isalnum() or plain[index] in "“„«‘")
+    return length or int(is_symbol or plain[index] in (*_MARKS, ".", "!"))
 
 
 def clause_starts(reading: Reading) -> list[int]:
     plain, book = reading.plain, reading.book
     starts = [0]
     for index in range(1, len(plain)):
-        is_joiner = book["joiners"].at(plain, index) and plain[index - 1] not in _MARKS
+        is_pivot = plain[index] == "now" and plain[index - 1] not in (
+            "from",
+            "for",
+            "right",
+            "of",
+            "starting",
+            "just",
+        )
         if (
             plain[index - 1] in _MARKS
-            or is_joiner
-            or (
-                plain[index] == "now"
-                and plain[index - 1] not in ("from", "for", "right", "of", "starting", "just")
-                and book["tasks"].at(plain, index + 1)
-            )
+            or book["joiners"].at(plain, index)
+            or (is_pivot and book["tasks"].at(plain, index + 1))
         ):
             starts.append(index)
     return starts[:_MOST_CLAUSES]
 
 
+def later_clauses(reading: Reading) -> Iterator[tuple[int, int]]:
+    return pairwise([*clause_starts(reading)[1:], len(reading.plain)])
+
+
 def parts(sentence: Reading) -> Iterator[Reading]:
     """Each preference, request and question of the sentence, with the clauses that belong to it."""
-    starts = clause_starts(sentence)
     begin = 0
-    for start, end in zip(starts[1:], [*starts[2:], None], strict=False):
+    for start, end in later_clauses(sentence):
         before = trimmed(sentence.cut(begin, start))
-        if not before.words or _turns(before, sentence.cut(start, end), sentence.plain[start - 1]):
-            if before.words:
-                yield before
+        link = sentence.plain[start - 1 : start + 1]
+        if before.words and _turns(before, link, trimmed(sentence.cut(start, end))):
+            yield before
             begin = start
     if (last := trimmed(sentence.cut(begin))).words:
         yield last
 
 
-def _turns(before: Reading, joined: Reading, mark: str) -> bool:
-    clause, book = trimmed(joined), before.book
-    if not clause.words or not judging.has_content(clause) or not judging.has_content(before):
+def _turns(before: Reading, link: list[str], clause: Reading) -> bool:
+    """`link` is the word or mark on each side of the cut."""
+    if not (judging.has_content(clause) and judging.has_content(before)):
         return False
-    own, earlier = judging.strength(clause), judging.strength(before)
-    if not earlier:
-        return own >= judging.STATED and _stands_apart(before, clause)
-    if _only_sets_the_scene(before):
+    own = judging.strength(clause)
+    if not judging.strength(before):
+        return own >= STATED and _stands_apart(before, link, clause)
+    if sets_the_scene(before) and main_clause(before) == before.gist and not is_role(before):
         return False
-    if own >= judging.STATED:
-        is_listed = mark == ";" or joined.plain[0] in ("and", "also") or judging.is_role(before)
-        return is_listed and not judging.is_role(clause) and judging.mood(clause) is not Mood.FRAGMENT
-    is_question = (
-        judging.mood(clause) is Mood.QUESTION
-        and clause.opens("questions")
-        and clause.plain[0] not in ("which", "who", "where")
-    )
-    is_asked = clause.opens("requests") > 1 and not own
-    is_pivot = clause.opens("pivots") or book["pivots"].at(joined.plain)
-    is_exception = (
-        judging.is_temporary(clause)
-        and len(book.without(clause.gist, "temporary", "requests", "filler", "lead_ins", "joiners")) > 0
-    )
-    if is_question or is_asked or is_pivot or is_exception:
+    if own >= STATED:
+        is_listed = not {";", "and", "also"}.isdisjoint(link) or is_role(before)
+        return is_listed and not is_role(clause) and mood(clause) is not Mood.FRAGMENT
+    if _is_aside(clause, link):
         return True
-    if judging.is_task(clause) and not own:
-        is_order = judging.mood(before) is Mood.ORDER
-        is_one_off = book["tasks"].at(clause.gist, book.skip(clause.gist, "requests"))
-        return clause.has("pointers") or bool(is_one_off and not is_order)
-    return False
+    if own or not judging.is_task(clause):
+        return False
+    is_new_task = judging.is_one_off(clause) and mood(before) is not Mood.ORDER
+    is_pointed = clause.has("pointers") and not judging.is_temporary(clause)
+    return is_new_task or is_pointed or clause.opens("requests") > 1
 
 
-def _only_sets_the_scene(reading: Reading) -> bool:
-    """ "Whenever I export" waits for its order."""
-    opens_with_time = reading.plain[0] in (
-        "whenever",
-        "every",
-        "each",
-        "unless",
-        "if",
-        "when",
-        "for",
-        "in",
-        "on",
-        "as",
-    )
-    return (
-        opens_with_time
-        and "," not in reading.plain
-        and judging.mood(reading) is not Mood.ORDER
-        and not judging.is_role(reading)
-    )
+def _is_aside(clause: Reading, link: list[str]) -> bool:
+    """A question, a next task, or an exception for now."""
+    book = clause.book
+    if clause.opens("questions") and clause.plain[0] not in ("which", "who", "where"):
+        return True
+    # A clause that only limits, such as "just that one export", must stay with what it limits.
+    rest = book.without(clause.gist, "temporary", "requests", "filler", "lead_ins", "joiners", "routines")
+    if judging.is_temporary(clause):
+        return bool(rest) and (
+            "but" in link or (mood(clause) is not Mood.FRAGMENT and clause.plain[0] not in ("just", "only"))
+        )
+    return bool(clause.opens("pivots") or book["pivots"].at(link, 1))
 
 
-def _stands_apart(before: Reading, clause: Reading) -> bool:
+def _stands_apart(before: Reading, link: list[str], clause: Reading) -> bool:
     """Whether a preference is free of what came before it, which is no preference itself."""
-    is_own = judging.mood(clause) is Mood.SELF or clause.has("standing")
-    if (
-        before.has("compositions")
-        or before.opens("conditions")
-        or before.plain[0] in ("if", "for", "in", "on", "with")
-    ):
+    if before.has("compositions") or sets_the_scene(before):
         return False
     if before.has("others") or before.has("idioms") or judging.is_temporary(before):
-        return (
-            is_own
-            and judging.mood(before) is not Mood.FRAGMENT
-            and before.source[before.words[-1].end :].lstrip(", ").startswith(("but", "so"))
-        )
-    return judging.mood(before) is not Mood.FRAGMENT or before.has("complaints")
+        return link[-1] in ("but", "so") and (mood(clause) is Mood.SELF or clause.has("standing"))
+    return mood(before) is not Mood.FRAGMENT or before.has("complaints")

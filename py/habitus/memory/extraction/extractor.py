@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from habitus.memory import overlay as overlays
-from habitus.memory.extraction.changes import Changes, all_implied
-from habitus.memory.extraction.judging import STATED
+from habitus.memory.extraction.changes import Changes
+from habitus.memory.extraction.claims import all_implied, overrules
+from habitus.memory.extraction.cues import STATED
 from habitus.memory.extraction.language import Language
 from habitus.memory.extraction.languages import CODES
-from habitus.memory.extraction.meaning import Interpreter, overrules
+from habitus.memory.extraction.meaning import Interpreter
 from habitus.memory.extraction.phrasebook import Library
 from habitus.memory.extraction.sentences import own_sentences
-from habitus.memory.extraction.statements import Statement, confirms, read_summary, read_turn
+from habitus.memory.extraction.statements import Statement, read_turn
+from habitus.memory.extraction.summaries import confirms, read_summary
 from habitus.memory.proposal import Proposal
 from habitus.memory.transcript import Turn
 from habitus.privacy.prose import ProseFilter

@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from habitus.vocabulary import Declaration
 
 # Each optional word doubles the spellings of a phrase, so a phrase may have six.
 Phrase = Annotated[str, StringConstraints(max_length=600, pattern=r"^[^?]*(\?[^?]*){0,6}$")]
+PhraseList = Annotated[list[Phrase], Field(default_factory=list)]
 
 
 class Language(Declaration):
@@ -17,96 +18,100 @@ class Language(Declaration):
     """
 
     code: str
-    words: list[str] = []
+    words: list[str] = Field(default_factory=list)
     """For a language that has no dictionary here: the words that the filter may trust."""
 
     # What makes a statement last.
-    standing: list[Phrase] = []
+    standing: PhraseList
     """Enough by itself: from now on."""
-    recurring: list[Phrase] = []
+    recurring: PhraseList
     """Enough in an order or in what the user says of themselves: always, by default."""
-    stances: list[Phrase] = []
+    stances: PhraseList
     """I prefer, I can't stand."""
-    roles: list[Phrase] = []
+    traits: PhraseList
+    """Says it all by itself: I am vegetarian."""
+    roles: PhraseList
     """Comes before a profession: I am a."""
-    professions: list[Phrase] = []
-    orders: list[Phrase] = []
+    professions: PhraseList
+    orders: PhraseList
     """Opens what lasts unless the turn also sets a task: avoid."""
-    conditions: list[Phrase] = []
+    conditions: PhraseList
     """Opens a rule: when you."""
-    routines: list[Phrase] = []
+    customs: PhraseList
+    """Says how a thing is done: go out as."""
+    routines: PhraseList
     """What the assistant makes again and again: answers, exports."""
 
     # What kind of sentence it is.
-    speakers: list[Phrase] = []
+    speakers: PhraseList
     """I, we."""
-    requests: list[Phrase] = []
+    requests: PhraseList
     """Comes before an order: please, can you."""
-    verbs: list[Phrase] = []
+    verbs: PhraseList
     """Verbs as they give an order. English has a longer list besides."""
-    norms: list[Phrase] = []
+    norms: PhraseList
     """Should, must."""
-    wishes: list[Phrase] = []
+    wishes: PhraseList
     """I want."""
-    subjects: list[Phrase] = []
+    subjects: PhraseList
     """Opens a description: it, the."""
-    descriptions: list[Phrase] = []
+    descriptions: PhraseList
     """Verbs that describe: is, has."""
-    questions: list[Phrase] = []
-    tasks: list[Phrase] = []
+    questions: PhraseList
+    tasks: PhraseList
     """Opens a one-off request: show me the."""
-    compositions: list[Phrase] = []
+    compositions: PhraseList
     """Opens a request whose rules end with it: write a."""
-    roleplay: list[Phrase] = []
+    roleplay: PhraseList
     """Starts a game, in which nothing is meant: pretend."""
-    lead_ins: list[Phrase] = []
+    lead_ins: PhraseList
     """Thanks, by the way."""
-    pivots: list[Phrase] = []
+    pivots: PhraseList
     """Turns to something else: anyway."""
-    joiners: list[Phrase] = []
-    reasons: list[Phrase] = []
+    joiners: PhraseList
+    reasons: PhraseList
 
     # What rules a statement out.
-    temporary: list[Phrase] = []
-    others: list[Phrase] = []
+    temporary: PhraseList
+    others: PhraseList
     """Someone else wants or says it."""
-    idioms: list[Phrase] = []
+    idioms: PhraseList
     """Only looks like a preference: never mind, I used to."""
-    complaints: list[Phrase] = []
-    states: list[Phrase] = []
+    complaints: PhraseList
+    states: PhraseList
     """Verbs that tell of no habit: I never know."""
-    pointers: list[Phrase] = []
+    pointers: PhraseList
     """Means nothing outside this chat: this one."""
-    pastes: list[Phrase] = []
+    pastes: PhraseList
     """Announces someone else's text: here is the."""
 
     # What refers to other sentences.
-    retractions: list[Phrase] = []
-    forgetting: list[Phrase] = []
+    retractions: PhraseList
+    forgetting: PhraseList
     """Comes before what to remove: forget that."""
-    everything: list[Phrase] = []
-    generalisers: list[Phrase] = []
+    everything: PhraseList
+    generalisers: PhraseList
     """Makes the sentence before it last: make that the default."""
-    headings: list[Phrase] = []
+    headings: PhraseList
     """Makes the list after it last: my preferences."""
-    summaries: list[Phrase] = []
+    summaries: PhraseList
     """Opens an assistant's summary or offer: shall I."""
-    confirmations: list[Phrase] = []
-    pronouns: dict[str, str] = {}
+    confirmations: PhraseList
+    pronouns: dict[str, str] = Field(default_factory=dict)
     """The assistant's words for the user, and the user's own."""
 
     # What a statement means.
-    negations: list[Phrase] = []
-    contrasts: list[Phrase] = []
+    negations: PhraseList
+    contrasts: PhraseList
     """Comes before what is not wanted: instead of."""
-    changes: list[Phrase] = []
+    changes: PhraseList
     """Marks a change of mind: actually."""
-    slots: list[Phrase] = []
+    slots: PhraseList
     """Comes before a value of which there is only one: by, as in "sort by name"."""
-    additive: list[Phrase] = []
+    additive: PhraseList
     """Verbs whose objects do not exclude each other: include."""
-    filler: list[Phrase] = []
-    synonyms: list[list[Phrase]] = []
+    filler: PhraseList
+    synonyms: list[list[Phrase]] = Field(default_factory=list)
     """Each list means its first word."""
-    rivals: dict[str, list[Phrase]] = {}
+    rivals: dict[str, list[Phrase]] = Field(default_factory=dict)
     """Values that exclude each other, by their kind. A value is its words, as in "metre|meter"."""

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from habitus.memory.extraction.language import Language
 from habitus.memory.extraction.languages import CODES, built_in
 from habitus.privacy import lexicon
-from habitus.privacy.grammar import FUNCTION_WORDS
 from habitus.privacy.spelling import slips
 from habitus.privacy.words import Phrases, Word, fold, split_words
 
 # "I really do prefer" is "I prefer".
 _EMPHASIS = frozenset(
-    "really absolutely definitely much strongly personally totally truly quite also honestly actually genuinely "
-    "particularly especially simply kinda still very super vastly greatly".split()
+    "really absolutely definitely much strongly personally totally truly quite also honestly "
+    "actually genuinely particularly especially simply kinda still very super vastly greatly".split()
 )
 _SHORTHAND = {
     "u": "you",
@@ -66,7 +65,7 @@ class Phrasebook:
 
     def without(self, words: Sequence[str], *names: str) -> list[str]:
         """The words that are in no phrase of these lists, and are not punctuation."""
-        covered = {index for name in names for span in self[name].spans(words) for index in range(*span)}
+        covered = {index for name in names for index in self[name].places(words)}
         return [word for index, word in enumerate(words) if index not in covered and word[0].isalnum()]
 
     def is_verb(self, word: str) -> bool:
@@ -120,7 +119,7 @@ class Library:
 def _mended(word: str, book: Phrasebook) -> str:
     if word in _SHORTHAND:
         return _SHORTHAND[word]
-    if word in book.vocabulary or word in FUNCTION_WORDS or not word.isalpha() or lexicon.is_ordinary(word):
+    if word in book.vocabulary or not word.isalpha() or lexicon.is_ordinary(word):
         return word
     # A slip in a word that matters here is likelier than one in any other.
     meant = (meant for meant in slips(word) if meant in book.vocabulary and len(word) > 4)

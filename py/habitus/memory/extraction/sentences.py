@@ -17,7 +17,7 @@ _QUOTED_LINE = re.compile(r"\s*(?:>|\||//|/\*|#|<\w|--\s?\w|\$ )|(?: {4}|\t)")
 _CODE = re.compile(r"[{}]|=>|==|\w\(.{0,80}\);|\w ?= ?[\"'\[]|\b(?:const|let|var|def) \w+ ?[=(]")
 # From such a line on, the turn is a letter, a log or another chat.
 _DOCUMENT = re.compile(
-    r"\s*(?:(?:from|to|subject|sent|von|betreff|objet|asunto|user|assistant|system):|dear \w|-{3,}|={3,}|_{3,}"
+    r"\s*(?:(?:from|to|subject|sent|von|betreff|objet|asunto|user|assistant|system):|dear \w|[-=_]{3}"
     r"|(?:hi|hello) (?:all|team|everyone)\b|\d+\.\d+(?:\.\d+)* [A-Z]|(?:section|clause|chapter) \d)",
     re.IGNORECASE,
 )

@@ -1,12 +1,12 @@
-"""Reads what one turn says about the user's preferences."""
+"""Reads what one of the user's turns says about their preferences."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from habitus.memory.extraction import judging
 from habitus.memory.extraction.clauses import clause_starts, parts, trimmed
-from habitus.memory.extraction.judging import EXPLICIT, IMPLIED, STATED, Mood
+from habitus.memory.extraction.cues import EXPLICIT, IMPLIED, STATED
+from habitus.memory.extraction.mood import Mood, mood, sets_the_scene, speaks_of_self, word_at
 from habitus.memory.extraction.phrasebook import Library, Reading
 from habitus.memory.extraction.sentences import Sentence, own_sentences
 
@@ -25,114 +25,117 @@ class Statement(NamedTuple):
 
 def read_turn(content: str, library: Library) -> list[Statement]:
     sentences = own_sentences(content, library)
-    found = [statement for sentence in sentences for statement in _read_sentence(sentence)]
-    others = [sentence.reading for sentence in sentences if not _has_preference(sentence.reading, found)]
-    composes = any(_composes(sentence.reading) for sentence in sentences)
-    has_task = any(_is_one_off(statement, library) for statement in found if statement.kind == "request")
-    floor = IMPLIED
-    if composes or len(others) > _MOST_OTHER_SENTENCES:
-        floor = EXPLICIT
-    elif has_task or any(judging.is_temporary(other) or other.has("pastes") for other in others):
-        floor = STATED
-    if composes and any(sentence.reading.has("roleplay") for sentence in sentences):
+    if any(sentence.reading.has("roleplay") for sentence in sentences):
         return []
+    read = [(sentence.reading, list(read_sentence(sentence))) for sentence in sentences]
+    found = [statement for _, statements in read for statement in statements]
+    others = [
+        reading for reading, statements in read if all(each.kind != "preference" for each in statements)
+    ]
+    requests = [library.read(statement.text) for statement in found if statement.kind == "request"]
+    floor = EXPLICIT if any(_composes(reading) for reading, _ in read) else _floor(others, requests)
     return [
         statement for statement in found if statement.kind != "preference" or statement.confidence >= floor
     ]
 
 
-def _has_preference(reading: Reading, found: Sequence[Statement]) -> bool:
-    return any(statement.kind == "preference" and reading.source in statement.source for statement in found)
+def _floor(others: Sequence[Reading], requests: Sequence[Reading]) -> float:
+    """The more else a turn is about, the more plainly a preference in it must be stated."""
+    if len(others) > _MOST_OTHER_SENTENCES:
+        return EXPLICIT
+    is_passing = any(judging.is_temporary(other) or other.has("pastes") for other in others)
+    return STATED if is_passing or not all(map(_is_further_rule, requests)) else IMPLIED
 
 
 def _composes(reading: Reading) -> bool:
-    words = trimmed(reading).gist
-    opens = reading.book["compositions"].at(words, reading.book.skip(words, "requests", "pivots"))
-    return reading.has("roleplay") or (bool(opens) and judging.strength(trimmed(reading)) < STATED)
+    reading = trimmed(reading)
+    opens = reading.book["compositions"].at(
+        reading.gist, reading.book.skip(reading.gist, "requests", "pivots")
+    )
+    return bool(opens) and judging.strength(reading) < STATED
 
 
-def _is_one_off(request: Statement, library: Library) -> bool:
-    """ "Use tabs" beside "avoid spaces" is one more rule. "List the doors" is a task."""
-    reading = library.read(request.text)
-    words = reading.gist[reading.book.skip(reading.gist, "requests") :]
-    return not (words[:1] in (["use"], ["keep"], ["be"]) and not reading.has("pointers"))
+def _is_further_rule(request: Reading) -> bool:
+    """Beside "avoid spaces", "use tabs" is one more rule, and "list the doors" is a task."""
+    verb = word_at(request.gist, request.book.skip(request.gist, "requests"))
+    return verb in ("use", "keep", "be") and not request.has("pointers")
 
 
-def _read_sentence(sentence: Sentence) -> Iterator[Statement]:
+def read_sentence(sentence: Sentence) -> Iterator[Statement]:
     reading, heading = sentence
     if heading and (judging.is_temporary(heading) or heading.has("others") or _composes(heading)):
         return
-    source = reading.source
-    reading, ending = _without_afterthought(reading)
     if forgotten := _forgotten(reading):
         yield forgotten
         return
-    if length := _retraction(reading):
-        # "Never mind" drops a request. Only "forget that" reaches what the assistant recalled.
-        yield Statement("retraction", reading.text if reading.has("forgetting") else "")
-        reading = reading.cut(length)
+    begin = 0
+    for start in clause_starts(reading):
+        rest = reading.cut(start)
+        length = _retraction(rest) if start >= begin else 0
+        if length or (start > begin and rest.has("generalisers") and _generalises(trimmed(rest))):
+            yield from _read_parts(reading.cut(begin, start), heading)
+            begin = start + length
+        if length:
+            # "Never mind" drops a request. Only "forget that" reaches what the assistant recalled.
+            yield Statement("retraction", rest.text if rest.has("forgetting") else "")
+    yield from _read_parts(reading.cut(begin), heading)
+
+
+def _read_parts(reading: Reading, heading: Reading | None) -> Iterator[Statement]:
     for part in parts(reading):
-        yield from _read_part(part, heading, source)
-    if ending:
-        yield ending
+        kind, confidence = mood(part), judging.strength(part)
+        is_usable = kind is not Mood.QUESTION and judging.has_content(part) and not judging.is_ruled_out(part)
+        if kind is not Mood.QUESTION and _generalises(part):
+            yield Statement("generaliser")
+        elif _limits(part):
+            yield Statement("limit")
+        elif heading and heads_preferences(heading) and is_usable:
+            yield _preference(part, heading, max(confidence, STATED))
+        elif confidence:
+            yield _preference(part, heading, confidence)
+        elif judging.is_task(part):
+            yield Statement("request", _worded(part), part.source, IMPLIED * is_usable)
+        elif is_usable:
+            yield Statement("remark", part.text, part.source, IMPLIED)
 
 
-def _read_part(part: Reading, heading: Reading | None, source: str) -> Iterator[Statement]:
-    book, mood = part.book, judging.mood(part)
-    confidence, text = judging.strength(part), _worded(part)
-    refers_back = part.has("generalisers") or (part.opens("recurring") + part.opens("standing") > 0)
-    rest = book.without(part.gist, "generalisers", "standing", "recurring", "filler", "requests", "routines")
-    if (
-        refers_back
-        and len(rest) <= part.has("generalisers")
-        and mood is not Mood.QUESTION
-        and not part.has("negations")
-    ):
-        yield Statement("generaliser")
-    elif judging.is_temporary(part) and not book.without(
-        part.gist, "temporary", "filler", "requests", "joiners", "lead_ins"
-    ):
-        yield Statement("limit")
-    elif (
-        heading
-        and _heads_preferences(heading)
-        and mood is not Mood.QUESTION
-        and not judging.is_ruled_out(part)
-    ):
-        # Under "Never:", an item means nothing without its heading.
-        opening = trimmed(heading)
-        completes = not heading.has("headings") and (
-            heading.has("negations") or heading.has("stances") or judging.has_content(opening)
-        )
-        text = f"{opening.text}: {text}" if completes else text
-        yield Statement(
-            "preference", text, f"{opening.text}: {source}" if completes else source, max(confidence, STATED)
-        )
-    elif confidence:
-        scene = trimmed(heading).text if heading and heading.plain[0] in ("for", "when", "in") else ""
-        yield Statement(
-            "preference",
-            f"{scene}: {text}" if scene else text,
-            f"{scene}: {source}" if scene else source,
-            confidence,
-        )
-    elif judging.is_task(part):
-        is_usable = mood is not Mood.QUESTION and not judging.is_ruled_out(part) and judging.has_content(part)
-        yield Statement("request", text, source, IMPLIED * is_usable)
-    elif mood is not Mood.DESCRIPTION and not judging.is_ruled_out(part) and judging.has_content(part):
-        yield Statement("remark", text, source, IMPLIED)
+def _preference(part: Reading, heading: Reading | None, confidence: float) -> Statement:
+    """An item under "Never:" or "For walls:" means nothing without its heading."""
+    prefix = ""
+    if heading and not heading.has("headings"):
+        narrows = judging.has_content(heading) and (heads_preferences(heading) or sets_the_scene(heading))
+        if narrows or heading.has("negations") or heading.has("stances"):
+            prefix = f"{trimmed(heading).text}: "
+    return Statement("preference", prefix + _worded(part), prefix + part.source, confidence)
 
 
-def _heads_preferences(heading: Reading) -> bool:
+def heads_preferences(heading: Reading) -> bool:
     return any(map(heading.has, ("headings", "standing", "recurring", "stances")))
 
 
 def _worded(part: Reading) -> str:
     """The user's own words. "Can you always ...?" loses only what made it a question."""
-    if "?" in part.plain and (length := part.book["requests"].at(part.plain)) and part.book.code == "en":
-        part = part.cut(length + (part.plain[length : length + 1] == ["please"]))
-        return part.text.rstrip("?! ")
+    length = part.book["requests"].at(part.plain)
+    if "?" in part.plain and length and part.book.code == "en":
+        return part.cut(length + (word_at(part.plain, length) == "please")).text.rstrip("?! ")
     return part.text
+
+
+def _generalises(part: Reading) -> bool:
+    """As "make that the default" and a bare "always" do."""
+    if part.has("negations") or speaks_of_self(part.book["generalisers"].without(part.plain), part.book):
+        return False
+    rest = part.book.without(
+        part.gist, "generalisers", "standing", "recurring", "filler", "requests", "routines"
+    )
+    if part.has("generalisers"):
+        return len(rest) <= 1 and not part.opens("standing")
+    return not rest and bool(part.opens("recurring") or part.opens("standing"))
+
+
+def _limits(part: Reading) -> bool:
+    lists = ("temporary", "filler", "requests", "joiners", "lead_ins")
+    return judging.is_temporary(part) and not part.book.without(part.gist, *lists)
 
 
 def _retraction(reading: Reading) -> int:
@@ -140,111 +143,20 @@ def _retraction(reading: Reading) -> int:
     book, plain = reading.book, reading.plain
     for start in range(book.skip(plain, "lead_ins", "requests", "negations") + 1):
         end = start + book["retractions"].at(plain, start)
-        is_whole = (
-            end == len(plain)
-            or not plain[end][0].isalnum()
-            or plain[end] in ("please", "then", "actually", "lol")
-        )
-        if end > start and is_whole:
+        after = word_at(plain, end)
+        if end > start and (not after[:1].isalnum() or after in ("please", "then", "actually", "lol")):
             return end
     return 0
 
 
-def _without_afterthought(reading: Reading) -> tuple[Reading, Statement | None]:
-    """Parts "always use feet" from ", no wait, scratch that" and from ", remember that"."""
-    for start in clause_starts(reading)[1:]:
-        before, after = reading.cut(0, start), reading.cut(start)
-        if not judging.has_content(trimmed(before)) or _retraction(before):
-            continue
-        if (end := _retraction(after)) and not judging.has_content(after.cut(end)):
-            return before, Statement("retraction")
-        tail = trimmed(after)
-        if (
-            tail.opens("generalisers")
-            and len(tail.book.without(tail.gist, "generalisers", "standing", "recurring", "filler")) <= 1
-        ):
-            return before, Statement("generaliser")
-    return reading, None
-
-
 def _forgotten(reading: Reading) -> Statement | None:
-    book, plain = reading.book, reading.plain
-    start = book.skip(plain, "lead_ins", "requests")
-    length = book["forgetting"].at(plain, start)
+    """Its text is what to forget, and is empty for everything."""
+    book = reading.book
+    start = book.skip(reading.plain, "lead_ins", "requests")
+    length = book["forgetting"].at(reading.plain, start)
     if not length or _retraction(reading) or judging.is_temporary(reading):
         return None
     subject = reading.cut(start + length)
     if subject.opens("everything") and not book.without(subject.plain, "everything", "filler", "requests"):
         return Statement("forgetting")
     return Statement("forgetting", subject.text, reading.source) if judging.has_content(subject) else None
-
-
-def confirms(content: str, library: Library) -> bool:
-    """Whether a turn opens with a plain yes."""
-    sentences = own_sentences(content, library)
-    if not sentences:
-        return False
-    reading = sentences[0].reading
-    books = (reading.book, *library.books)
-    is_yes = any(book["confirmations"].at(reading.plain) for book in books)
-    is_hedged = not {"but", "aber", "mais", "pero", "except", "not", "no", "?"}.isdisjoint(reading.plain)
-    return (
-        is_yes
-        and not is_hedged
-        and not any(judging.is_temporary(sentence.reading) for sentence in sentences[:2])
-    )
-
-
-def read_summary(content: str, library: Library) -> list[Statement]:
-    """The preferences that an assistant's turn puts to the user, in the user's person."""
-    sentences = own_sentences(content, library)
-    questions = [sentence.reading for sentence in sentences if "?" in sentence.reading.plain]
-    # A yes answers the last question, which may be about something else.
-    if questions and _in_users_words(questions[-1]) and not _put_to_user(questions[-1], library):
-        asks_to_keep = any(map(questions[-1].has, ("headings", "generalisers", "standing", "confirmations")))
-        if (
-            not asks_to_keep
-            and len(questions[-1].book.without(questions[-1].gist, "summaries", "filler")) > 1
-        ):
-            return []
-    found = []
-    for reading, heading in sentences:
-        is_listed = heading is not None and _heads_preferences(library.read(_in_users_words(heading)))
-        if is_listed and "?" not in reading.plain:
-            found.append(Statement("preference", _in_users_words(reading), reading.source, IMPLIED))
-        else:
-            found += _put_to_user(reading, library)
-    return [statement for statement in found if statement.text]
-
-
-def _put_to_user(reading: Reading, library: Library) -> list[Statement]:
-    own = _in_users_words(reading)
-    is_about_user = own != reading.text.rstrip("?") and not (
-        "?" in reading.plain and reading.opens("questions") and not reading.opens("summaries")
-    )
-    if not is_about_user or ("or" in reading.plain and "?" in reading.plain):
-        return []
-    return [
-        statement._replace(source=reading.source, confidence=IMPLIED)
-        for statement in _read_sentence(Sentence(library.read(own), None))
-        if statement.kind == "preference" and statement.confidence >= STATED
-    ]
-
-
-def _in_users_words(reading: Reading) -> str:
-    book, plain = reading.book, reading.plain
-    end = len(plain)
-    for start in reversed(clause_starts(reading)[1:]):
-        if "?" in plain and not book.without(plain[start:end], "summaries", "generalisers"):
-            end = start - 1
-    text = reading.cut(book.skip(plain, "summaries", "lead_ins"), end).text.rstrip("?")
-    if not book.pronouns:
-        return text
-    said = "|".join(map(re.escape, sorted(book.pronouns, key=len, reverse=True)))
-    swapped = {words.lower(): own for words, own in book.pronouns.items()}
-    return re.sub(
-        rf"\b(?:{said})\b",
-        lambda match: swapped.get(match[0].lower(), match[0]),
-        text.replace("’", "'"),
-        flags=re.IGNORECASE,
-    )

@@ -1,0 +1,116 @@
+import gzip
+import json
+from importlib.resources import files
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from habitus.ifclite.terms import TERMS
+from habitus.privacy import lexicon
+from habitus.privacy.prose import ProseFilter
+
+FILTER = ProseFilter(TERMS)
+
+
+@pytest.mark.parametrize(
+    "term",
+    """
+    IFC4.3; ifc2x3; Qto_WallBaseQuantities; `Pset_WallCommon.FireRating`; IfcRelContainedInSpatialStructure;
+    IfcBuildingElementPart; MinimumTensileStrength; C30/37; ISO 19650; Uniclass 2015; Revit; A3 at 1:100;
+    CSV/XLSX; 0.005 m; 2,5 mm; 1200mm; kN/m²; 600x600 tiles; #ff8800; RAL 7016; DD/MM/YYYY; Node.js; PDFs;
+    British spelling; the Mark column; a bill of quantities; grey; the seperate schedules; 1,234.56;
+    24-hour time
+    """.split(";"),
+)
+def test_real_terms_are_kept(term):
+    assert FILTER.objection(f"Always use {term.strip()} in exports.") is None
+
+
+@pytest.mark.parametrize(
+    ("secret", "kind"),
+    [
+        ("tower-rev42.ifc", "file"),
+        ("walls.CSV", "file"),
+        ("ｗａｌｌｓ．ｃｓｖ", "file"),
+        ("C:\\work", "path"),
+        ("~/work", "path"),
+        ("work/plans/final", "unknown"),
+        ("2O2Fr$t4X7Zf8NOew3FLOH", "id"),
+        ("#4711", "id"),
+        ("column 42", "id"),
+        ("W-12", "id"),
+        ("sk-abcd1234efgh5678", "key"),
+        ("the password sunshine", "credential"),
+        ("info@example.com", "address"),
+        ("info at example dot com", "address"),
+        ("192.0.2.7", "address"),
+        ("files.example.org", "host"),
+        ("+44 20 7946 0000", "number"),
+        ("4111 1111 1111 1111", "number"),
+        ("five five five one two", "number"),
+        ("big text for my migraines", "health"),
+        ("7 mill lane", "name"),
+        ("Rose", "name"),
+        ("Green", "name"),
+        ("Germán", "unknown"),
+        ("the Blue Harbour layout", "name"),
+        ("the riverside project", "name"),
+        ("bill's layout", "name"),
+        ("priya", "unknown"),
+        ("JOHN", "name"),
+        ("john", "name"),
+        ("田中", "unknown"),
+        ("Pset_AcmeCorp", "unknown"),
+        ("met\u200bric", "hidden"),
+        ("a " * 1000, "length"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_what_is_private_is_dropped(secret, kind):
+    assert FILTER.objection(f"Always use {secret} in exports.") == kind
+
+
+@pytest.mark.parametrize(
+    ("word", "name"),
+    [
+        ("always mark the doors", "always copy mark on reports"),
+        ("always send the bill first", "always send it to bill"),
+        ("i will always want totals", "will should always get totals"),
+        ("i love ginger", "i love cooking with ginger and rob"),
+        ("Wände immer schwarz einfärben", "Berichte immer an Schwarz schicken"),
+    ],
+)
+def test_context_tells_a_word_from_a_name(word, name):
+    assert (FILTER.objection(word), FILTER.objection(name)) == (None, "name")
+
+
+def test_a_host_adds_terms_and_only_they_are_trusted():
+    sentences = ["Always use Kodachrome.", "Always use EV 100.", "Always use LensModel.", "always add bokehs"]
+    photography = ProseFilter(["Kodachrome", "EV {n}", "Lens*", "bokeh"])
+    assert [(photography.allows(text), FILTER.allows(text)) for text in sentences] == [(True, False)] * 4
+    assert not photography.allows("Always use Revit.")
+
+
+def test_the_blocklist_holds_in_any_spelling_and_beats_a_term():
+    prose = ProseFilter(["Revit"], ["Blue Sky", "revit", "café", " "])
+    for text in ("use blue sky", "use blue-sky colours", "USE REVIT", "the cafe's menu"):
+        assert prose.objection(text) == "blocklist"
+    assert prose.allows("use blue skylights in the cafeteria")
+
+
+@pytest.mark.parametrize("language", ["en", "de", "fr", "es"])
+def test_a_word_list_is_searched_without_being_parsed(language):
+    packed = files("spellchecker").joinpath(f"resources/{language}.json.gz").read_bytes()
+    counts = json.loads(gzip.decompress(packed))
+    sample = [*list(counts)[::499], *list(counts)[-2:]]
+    assert [lexicon.frequency(word, language) for word in sample] == [counts[word] for word in sample]
+    assert lexicon.frequency("zzqx", language) == 0
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.text(max_size=30), st.text(max_size=30))
+def test_no_text_around_a_secret_lets_it_through(before, after):
+    FILTER.objection(before + after)
+    for secret in ("plan.ifc", "a@example.com", "Okonkwo", "020 7946 0000"):
+        assert not FILTER.allows(f"{before} {secret} {after}")
