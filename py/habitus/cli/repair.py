@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import argparse
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from habitus.cli.console import Commands, naming, say, say_json
+from habitus.cli.model_options import add_model_options, model_key, read_endpoint
 from habitus.errors import InputError
 
 if TYPE_CHECKING:
     from habitus.ifclite.bundle import Bundle
     from habitus.sdk import Sdk
+    from habitus.tools.repair.fallback import Adviser
     from habitus.tools.repair.outcome import Outcome
 
 
@@ -29,6 +32,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--check", action="store_true", help="exit with 1 if any extension needs review or has failed"
     )
+    add_model_options(parser, "a model for what the rules cannot repair")
     parser.set_defaults(run=run)
 
 
@@ -51,6 +55,16 @@ def run(arguments: argparse.Namespace) -> int:
     return int(arguments.check and not statuses <= {"healthy", "repaired"})
 
 
+def _adviser(arguments: argparse.Namespace) -> Adviser | None:
+    if not (arguments.model or arguments.model_url):
+        return None
+    endpoint = read_endpoint(arguments.model, arguments.model_url, model_key(), "model", arguments.model_api)
+    from habitus.adapters.openai_model import OpenAIModel
+    from habitus.tools.repair.fallback import Adviser
+
+    return Adviser(OpenAIModel(endpoint), lambda: time.monotonic_ns() // 1_000_000)
+
+
 async def _repair_all(arguments: argparse.Namespace, old: Sdk, new: Sdk, bundles: list[Bundle]) -> set[str]:
     from habitus.adapters.headless import headless_host
     from habitus.ifclite.vocabulary import default_vocabulary
@@ -59,13 +73,14 @@ async def _repair_all(arguments: argparse.Namespace, old: Sdk, new: Sdk, bundles
     from habitus.tools.repair.repairer import BrokenSdkError, repair
     from habitus.tools.repair.usage import REPAIR_MODULE
 
+    adviser = _adviser(arguments)
     statuses: set[str] = set()
     taken = {path.resolve() for path in arguments.bundles}
     async with headless_host(REPAIR_MODULE) as host:
         upgrade = await Upgrade.between(host, Sandbox(host, default_vocabulary()), old, new)
         for bundle in bundles:
             try:
-                outcome = await repair(upgrade, bundle)
+                outcome = await repair(upgrade, bundle, adviser)
             except BrokenSdkError as error:
                 raise InputError(f"{arguments.new if error.is_new else arguments.old}: {error}") from None
             repaired = outcome.bundle if outcome.status == "repaired" else None
@@ -100,12 +115,14 @@ def _print_json(id_: str, outcome: Outcome, written: Path | None) -> None:
             "reason": outcome.reason or None,
             "changelog": outcome.excerpt or None,
             "changes": outcome.changes,
+            "byModel": outcome.by_model,
         }
     )
 
 
 def _print(id_: str, outcome: Outcome, written: Path | None) -> None:
     say(f"{id_}: {outcome.status}" + (f" ({outcome.category})" if outcome.category else ""))
-    details = [*outcome.changes, f"Wrote {written}"] if written else [outcome.reason]
+    changes = ["Written by the model"] if outcome.by_model else outcome.changes
+    details = [*changes, f"Wrote {written}"] if written else [outcome.reason]
     for line in [*filter(None, details), *(f"> {line}" for line in outcome.excerpt.splitlines())]:
         say(f"  {line}".rstrip())

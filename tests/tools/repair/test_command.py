@@ -1,9 +1,12 @@
 import asyncio
 import json
+from pathlib import Path
 
 import pytest
 
 from habitus.ifclite.bundle import read_bundle, write_bundle
+from habitus.ifclite.fences import write_fences
+from tests.model.mock import mock_endpoint
 from tests.support import run_command
 from tests.tools.repair.shop import ALL, COUNT, NEW, OLD, TOTAL, WEIGHT, script, tool, write_sdk
 
@@ -61,6 +64,16 @@ async def test_check_fails_a_build_and_the_text_gives_the_changelog(repair, tmp_
     assert status == 1
     assert output.startswith("org.example.tool: needs-review (meaning-changed)\n")
     assert "> `stock.weight` now returns grams." in output
+
+
+async def test_a_model_at_an_endpoint_gets_what_the_rules_leave(repair, tmp_path):
+    source = script("ctx.bim.stock.all().reduce((sum, each) => sum + each.kg, 0)")
+    with mock_endpoint(write_fences({"src/run.js": source})) as server:
+        options = "--json", "--model", "any", "--model-url", server.url
+        _, output, _ = await repair(saved(tmp_path, tool(TOTAL)), *options)
+    line = json.loads(output)
+    assert (line["status"], line["byModel"]) == ("repaired", True)
+    assert read_bundle(Path(line["bundle"]).read_bytes()).text("src/run.js") == source
 
 
 @pytest.mark.parametrize(

@@ -116,6 +116,20 @@ async def test_a_changed_fixture_is_noticed_under_the_same_version(app):
     assert 'was "2" and is now "3"' in ailment.reason
 
 
+async def test_records_that_only_gained_a_field_are_still_compared_call_by_call(app):
+    quiet = NEW | {"changelog": "", "fixtures": {"shop": [each | {"shelf": 1} for each in ITEMS]}}
+    engine = await upgraded(app, tool(f"{WEIGHT} > 0"), to=quiet)
+    [ailment] = await engine.repair.check()
+    assert ailment.reason == "stock.weight gives a different result: it was 1.5 and is now 1500."
+
+
+async def test_an_error_that_a_tool_swallows_on_a_changed_fixture_is_noticed(app):
+    source = OLD["source"].replace("items[index].kg", "items[index].mass.kg")
+    changed = OLD | {"source": source, "fixtures": {"shop": ITEMS[1:]}}
+    engine = await upgraded(app, tool(f"(() => {{ try {{ {WEIGHT}; }} catch {{}} }})()"), to=changed)
+    assert [each.status for each in await engine.repair.check()] == ["needs-review"]
+
+
 async def test_a_tab_on_the_old_sdk_does_not_fight_one_on_the_new(app, sandbox_host):
     engine = await upgraded(app, tool(ALL))
     stale = App(sandbox_host)

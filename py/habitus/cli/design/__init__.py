@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 
 from habitus.cli.console import Commands, at_least
+from habitus.cli.model_options import add_model_options
 
 _WORKING = {
     "run": "run tasks, or resume their unfinished runs",
@@ -85,10 +86,7 @@ def _command(actions: Commands, module: str, name: str, purpose: str) -> argpars
 
 
 def _model_options(parser: argparse.ArgumentParser, command: str) -> None:
-    model = parser.add_argument_group("a model as the proposer (its key is read from $HABITUS_MODEL_KEY)")
-    model.add_argument("--model", metavar="NAME")
-    model.add_argument("--model-url", metavar="URL", help="the base of an OpenAI-compatible API")
-    model.add_argument("--model-api", choices=("chat", "responses"), default="chat", help="(default: chat)")
+    model = add_model_options(parser, "a model as the proposer")
     if command == "run":
         model.add_argument(
             "--price",

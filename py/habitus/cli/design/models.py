@@ -3,16 +3,16 @@
 import argparse
 import os
 from collections.abc import Sequence
-from importlib.util import find_spec
 from typing import NamedTuple, NoReturn
 
 from pydantic import ValidationError
 
 from habitus.cli.design.workspace import Workspace
+from habitus.cli.model_options import model_key, read_endpoint
 from habitus.design.records import Price
 from habitus.design.retrieval import Similarity
 from habitus.errors import HabitusError, InputError, explain
-from habitus.model.endpoint import Api, Endpoint, EndpointAdapter
+from habitus.model.endpoint import Endpoint, EndpointAdapter
 
 
 class Models(NamedTuple):
@@ -42,17 +42,15 @@ class Models(NamedTuple):
 
 def read_models(arguments: argparse.Namespace) -> Models:
     proposer = embedder = None
-    key = os.environ.get("HABITUS_MODEL_KEY", "")
+    key = model_key()
     if arguments.model or (arguments.model_url and not arguments.embedding_model):
-        proposer = _endpoint(arguments.model, arguments.model_url, key, "model", arguments.model_api)
+        proposer = read_endpoint(arguments.model, arguments.model_url, key, "model", arguments.model_api)
     if arguments.embedding_model or arguments.embedding_url:
         url = arguments.embedding_url or arguments.model_url
         # The model's key goes to no other address.
         key = os.environ.get("HABITUS_EMBEDDING_KEY") or (key if url == arguments.model_url else "")
         url = url and url.rstrip("/").removesuffix("/embeddings")
-        embedder = _endpoint(arguments.embedding_model, url, key, "embedding")
-    if (proposer or embedder) and not find_spec("openai"):
-        raise HabitusError('A model needs the `model` extra (in a checkout: pip install ".[model]").')
+        embedder = read_endpoint(arguments.embedding_model, url, key, "embedding")
     return Models(proposer, embedder, arguments.vector_index)
 
 
@@ -61,16 +59,6 @@ def read_price(arguments: argparse.Namespace) -> Price:
         return Price(input=arguments.price[0], output=arguments.price[1]) if arguments.price else Price()
     except ValidationError as error:
         raise InputError(f"--price: {explain(error)}") from None
-
-
-def _endpoint(name: str | None, url: str | None, key: str, kind: str, api: Api = "chat") -> Endpoint:
-    options = f"{'--model' if kind == 'model' else '--embedding-model'} and --{kind}-url"
-    if not (name and url):
-        raise InputError(f"{options} go together")
-    try:
-        return Endpoint(url=url, model=name, api=api, key=key)
-    except ValidationError as error:
-        raise InputError(f"{options}: {explain(error)}") from None
 
 
 def _lacking(what: str) -> Similarity:

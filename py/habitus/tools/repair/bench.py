@@ -19,6 +19,7 @@ from habitus.tools.repair.trials import (
     Trial,
     extras_of,
     finished,
+    is_steady,
     on_variant,
     run_trials,
     with_variants,
@@ -39,8 +40,8 @@ class Upgrade:
     def __init__(self, host: Host, sandbox: Sandbox, old: Sdk, new: Sdk) -> None:
         self.host, self.sandbox = host, sandbox
         self.drift = Drift(old.description, new.description, new.changelog, _already_read(old, new))
-        self.steady = {name: each for name, each in old.fixtures.items() if new.fixtures.get(name) == each}
-        self.changed_fixtures = old.fixtures.keys() - self.steady.keys()
+        self.steady = [name for name, each in old.fixtures.items() if is_steady(each, new.fixtures.get(name))]
+        self.changed_fixtures = old.fixtures.keys() - set(self.steady)
         self.old, self.new = with_variants(old, self.steady), with_variants(new, self.steady)
 
     @classmethod
@@ -82,7 +83,7 @@ class Bench:
         """Reads the scripts, and asks the old SDK about what the tests leave out."""
         manifest = self.bundle.manifest
         self.sources = {path: self.bundle.text(path) for path in manifest.scripts}
-        await self._refer(extras_of(manifest, list(self.upgrade.steady)))
+        await self._refer(extras_of(manifest, self.upgrade.steady))
         await self._analyse()
         seen = self.calls("test", "extra")
         tested = [test.fixture for test in manifest.tests]

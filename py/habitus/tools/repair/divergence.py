@@ -96,11 +96,23 @@ class Judge:
         return difference.key is None or difference.key in self.words or (changes and amounts)
 
     def _on_changed_fixture(self, trial: Trial, old: TestResult, new: TestResult) -> Concern | None:
-        concern = ending(trial, old, new)
+        concern = ending(trial, old, new) or self._lost_call(old, new)
         if not concern or new.failure in ("threw", "denied"):
             return concern
         reason = f"The fixture “{trial.fixture}” has changed. {concern.reason}"
         return Concern("fixture-changed", concern.reason if new.failure == "no-fixture" else reason)
+
+    def _lost_call(self, old: TestResult, new: TestResult) -> Concern | None:
+        """Other data give other arguments and results, but a method that worked must still be reached."""
+        worked = {call.method for call in new.calls if call.error is None}
+        for call in old.calls:
+            if (
+                call.error is None
+                and call.method in self.chosen
+                and self.chosen[call.method].new not in worked
+            ):
+                return _strayed(call.method, new)
+        return None
 
 
 def ending(trial: Trial, old: TestResult, new: TestResult) -> Concern | None:

@@ -8,7 +8,8 @@ from typing import Any, Literal
 from habitus.ifclite.manifest import Manifest
 from habitus.ports.sandbox import Sandbox, Script, TestCase, TestResult
 from habitus.sdk import Sdk
-from habitus.tools.repair.values import is_number
+from habitus.tools.repair.layouts import UNDEFINED
+from habitus.tools.repair.values import differences, is_number
 
 MAX_EXTRA = 12
 # A test must expect something. These runs are judged by their traces, and may well fail it.
@@ -69,9 +70,17 @@ def extras_of(manifest: Manifest, fixtures: Sequence[str]) -> list[Trial]:
     ][:MAX_EXTRA]
 
 
-def with_variants(sdk: Sdk, fixtures: Mapping[str, Any]) -> Sdk:
+def is_steady(old: Any, new: Any) -> bool:
+    """A fixture holds the same data, though its records may have gained fields."""
+    return all(
+        each.old == UNDEFINED and any(isinstance(step, int) for step in each.path)
+        for each in differences(old, new)
+    )
+
+
+def with_variants(sdk: Sdk, names: Sequence[str]) -> Sdk:
     """Adds altered copies of the fixtures, on which a coincidence is unlikely to hold."""
-    variants = {_variant(name): _altered(fixture) for name, fixture in fixtures.items()}
+    variants = {_variant(name): _altered(sdk.fixtures[name]) for name in names if name in sdk.fixtures}
     return sdk.model_copy(update={"fixtures": sdk.fixtures | variants})
 
 
