@@ -46,6 +46,7 @@ async def keep_private_things(folder):
         engine = Engine(store)
         await engine.log.record("lens.apply", {"id": "canary-lens"})
         await engine.memory.save("- Always answer like a canary.")
+        await engine.memory.extract([{"role": "user", "content": "Always colour the walls canary yellow."}])
         await engine.edits.configure({"enabled": True})
         edits = moves(3, *[7.7531] * 4, name="canary_rib", family="shelf")
         for edit in edits:
