@@ -2,12 +2,13 @@
 
 from habitus.privacy.words import listed
 
-UNITS = frozenset(
-    "mm cm dm m km um in ft yd mi mm2 cm2 m2 km2 ft2 in2 mm3 cm3 m3 ft3 yd3 mm4 cm4 sqm sqft sq cu ha l ml "
-    "mg g kg t lb lbs oz n kn mn nm knm kip kips pa kpa mpa gpa psi ksi psf bar w kw mw kwh wh j kj mj v kv "
-    "hz khz mhz ghz db lx lux k c f deg rad s ms sec min mins h hr hrs am pm kb mb gb tb px pt em rem "
-    "dpi fps dp sf x mph kph kmh rpm kcal m2k mk co2 co2e kgco2e eur usd gbp chf st nd rd th d % ° € $ £".split()
-)
+_UNITS = """
+mm cm dm m km um in ft yd mi mm2 cm2 m2 km2 ft2 in2 mm3 cm3 m3 ft3 yd3 mm4 cm4 sqm sqft sq cu ha l ml mg g
+kg t lb lbs oz n kn mn nm knm kip kips pa kpa mpa gpa psi ksi psf bar w kw mw kwh wh j kj mj v kv hz khz mhz
+ghz db lx lux k c f deg rad s ms sec min mins h hr hrs am pm kb mb gb tb px pt em rem dpi fps dp sf x mph
+kph kmh rpm kcal m2k mk co2 co2e kgco2e eur usd gbp chf st nd rd th d % ° € $ £
+"""
+UNITS = frozenset(_UNITS.split())
 
 COLOURS = (
     "red orange amber yellow green blue cyan magenta purple violet pink brown black white grey gray".split()

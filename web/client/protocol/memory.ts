@@ -133,10 +133,12 @@ export interface Language {
   standing?: string[];
   recurring?: string[];
   stances?: string[];
+  traits?: string[];
   roles?: string[];
   professions?: string[];
   orders?: string[];
   conditions?: string[];
+  customs?: string[];
   routines?: string[];
   speakers?: string[];
   requests?: string[];
