@@ -197,8 +197,28 @@ def everyday(scene: Scene) -> Log:
     return scene.log(sessions, routines)
 
 
+def wandering(scene: Scene) -> Log:
+    """Like a shell's history: each action suggests a few next ones, and many are done over and over."""
+    random = scene.random
+    kinds = APPS["suite"](random)
+    anything = NOISES["zipf"](random, kinds)
+    onward = {kind: random.choices([*anything(2), *random.sample(kinds, 2)], k=3) for kind in kinds}
+    again = {kind: random.choice([0, 0.1, 0.5, 0.85]) for kind in kinds}
+    usual_length = random.choice([3, 6, 15])
+    sessions: list[list[Kind]] = []
+    for _ in range(scene.size // usual_length):
+        session = anything(1)
+        for _ in range(round(random.lognormvariate(-0.5, 1) * usual_length)):
+            last = session[-1]
+            sources = [onward[last], session, anything(1)]
+            [source] = [[last]] if random.random() < again[last] else random.choices(sources, [5, 3, 2])
+            session.append(random.choice(source))
+        sessions.append(session)
+    return Log(scene.about, sessions)
+
+
 def shuffled(scene: Scene) -> Log:
-    sessions = everyday(scene).sessions
+    sessions = scene.random.choice([everyday, wandering])(scene).sessions
     return Log(scene.about, [scene.random.sample(session, len(session)) for session in sessions])
 
 

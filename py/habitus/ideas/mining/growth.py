@@ -107,7 +107,8 @@ class Grower:
     def _is_only_here(self, edge: Edge, link: Link) -> bool:
         """In sessions that hold little else, order proves little. Having no other use proves more."""
         here = link.found + edge.count * edge.steps.count(link.step)
-        return here >= 0.8 * self.board.uses(link.step)
+        is_unfailing = link.found == edge.count >= 8 and link.unbroken >= 0.5 * edge.count
+        return here >= (0.7 if is_unfailing else 0.8) * self.board.uses(link.step)
 
     def _is_one_sided(self, edge: Edge, link: Link) -> bool:
         """A step that is merely common turns up at the other end too, unless the session ends there."""
@@ -193,9 +194,9 @@ class Grower:
             _, *gapped = following(columns[place - 1], columns[place], board.steps)
             if union(gapped).bit_count() <= 0.6 * board.count(steps):
                 continue
-            positions = board.sample(union(gapped), SAMPLE)
+            positions = board.sample(union(gapped) << 1 | gapped[1] << 2, SAMPLE)
             for text in (board.stream.text, board.stream.intent_text):
-                [(step, _)] = Counter([text[position - 1] for position in positions]).most_common(1)
+                [(step, _)] = Counter([text[position] for position in positions]).most_common(1)
                 longer = steps[:place] + step + steps[place:]
                 if board.count(longer) < max(self.min_occurrences, 0.3 * board.count(steps)):
                     continue

@@ -4,9 +4,11 @@ from bisect import bisect_right
 from math import sqrt
 
 from habitus.ideas.mining.board import Board
+from habitus.ideas.mining.chance import evidence_for
 from habitus.ideas.mining.matching import windows
 
 SHORTEST = 3
+CORE = 5
 REACH = 10
 """How far to look, on each side of a junction, for the steps that every variant has."""
 
@@ -18,6 +20,8 @@ def split_at_junction(board: Board, steps: str) -> str:
         ties = {cut: _tie(board, steps, cut) for cut in range(SHORTEST, len(steps) - SHORTEST + 1)}
         for cut in sorted((cut for cut, tie in ties.items() if tie < weak), key=ties.__getitem__):
             first, second = steps[:cut][-REACH:], steps[cut:][:REACH]
+            if not all(_is_a_habit(board, side) for side in (first[-CORE:], second[:CORE])):
+                continue
             marks = landmarks(board, first), landmarks(board, second)
             if not (
                 take_turns(board, marks[0], landmarks(board, second, len(marks[0])), 2 * REACH)
@@ -30,16 +34,27 @@ def split_at_junction(board: Board, steps: str) -> str:
 
 
 def without_stubs(board: Board, steps: str) -> str:
-    """A long routine, less the step or two at either end that most of its runs lack."""
-    for side in (1, -1):
-        inward = steps[::side]
-        for size in (2, 1):
-            body = inward[size : size + 4][::side]
-            nearer = inward[size - 1 : size + 4][::side]
-            if len(steps) - size >= 5 and board.count(nearer) < 0.65 * board.count(body):
-                steps = inward[size:][::side]
-                break
+    """A long routine, less the steps at either end that many of its runs lack."""
+    while len(steps) > CORE:
+        cuts = [(side, size) for side in (1, -1) for size in (1, 2) if len(steps) - size >= CORE]
+        hold, side, size = min((_hold(board, steps, side, size), side, size) for side, size in cuts)
+        if hold >= 0.65:
+            break
+        steps = steps[::side][size:][::side]
     return steps
+
+
+def _hold(board: Board, steps: str, side: int, size: int) -> float:
+    """The share of a routine's runs that have the step which is `size` from an end."""
+    inward = steps[::side]
+    body, nearer = inward[size : size + 4][::side], inward[size - 1 : size + 4][::side]
+    runs = max(board.count(body), 1)
+    if size > 1:
+        return board.count(nearer) / runs
+    # A common step is often somewhere near by chance, so the last one must be right beside the rest.
+    edge, end = board.trace(body)[0 if side == 1 else -1], board.mask(inward[0])
+    share = (edge & (end >> 1 if side == 1 else end << 1)).bit_count() / runs
+    return share - 0.2 * board.stream.alphabet.is_slot(inward[0])
 
 
 def landmarks(board: Board, steps: str, runs: int | None = None) -> list[int]:
@@ -60,6 +75,11 @@ def take_turns(board: Board, first: list[int], second: list[int], length: int) -
             paired.setdefault(first[before - 1], position)
     sessions = zip(board.sessions_of(list(paired)), board.sessions_of(list(paired.values())), strict=True)
     return sum(one == other for one, other in sessions) >= 0.8 * max(len(first), len(second))
+
+
+def _is_a_habit(board: Board, steps: str) -> bool:
+    """Common steps are often seen without the rest of their routine, by chance alone."""
+    return evidence_for(board, steps, board.trace(steps)).weight >= 10
 
 
 def _tie(board: Board, steps: str, cut: int) -> float:

@@ -16,7 +16,7 @@ from habitus.ideas.mining.matching import unbroken, union, windows
 from habitus.ideas.mining.pattern import Limits
 from habitus.ideas.mining.recollection import Recollection
 
-MARGIN = 3.5
+MARGIN = 2.8
 """By how much the evidence must exceed the cost of the search."""
 RULE_MARGIN = 2.2
 MAX_ROUTINES = 40
@@ -125,16 +125,19 @@ def _is_a_rule(board: Board, steps: str, count: int) -> bool:
 
 
 def _burst_margin(board: Board, steps: str) -> float:
-    """Bursts make these shapes more often than shuffling does: back and forth, and values of one action."""
+    """Bursts make some shapes more often than shuffling does: back and forth, one action's values, pairs."""
     intents = {board.stream.alphabet.wildcard[step] for step in steps}
-    return 5 if len(set(steps)) == 2 < len(steps) else 2 if len(intents) == 1 else 0
+    return 5.7 if len(set(steps)) == 2 < len(steps) else 2.7 if len(intents) == 1 else 0.7 * (len(steps) == 2)
 
 
 def _has_a_direction(board: Board, steps: str, habitual: float) -> bool:
     """Going back and forth between a few actions is no routine, and looks the same backwards."""
     if steps == steps[::-1]:
         return habitual >= 0.5 * board.count(steps[:2]) and len(steps) < 2 * len(set(steps))
-    return any(board.count(a + b) - board.count(b + a) >= 0.3 * habitual for a, b in pairwise(steps))
+    pairs = pairwise(board.masks(steps))
+    return any(
+        unbroken(pair).bit_count() - unbroken(pair[::-1]).bit_count() >= 0.3 * habitual for pair in pairs
+    )
 
 
 def _fills_a_quiet_log(board: Board, steps: str, count: int) -> bool:

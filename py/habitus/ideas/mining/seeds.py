@@ -59,9 +59,13 @@ def find_seeds(stream: Stream, counts: RunCounts, min_occurrences: int) -> Itera
     for table in (counts.pairs, counts.triples, counts.skips, counts.intent_pairs):
         find = _common_triples if table is counts.triples else _common_pairs
         for run, count, expected in find(table, rates, stream.size):
-            # Actions that merely keep company are as common backwards.
-            if run[0] != run[-1]:
-                expected = max(expected, 0.6 * table.get(run[::-1], 0))
+            # Actions that merely keep company are as common the other way round.
+            reverse = table.get(run[::-1] if run[0] != run[-1] else (run[1], run[0], run[1]), 0)
+            if reverse > expected:
+                expected = max(expected, reverse - reverse**0.5, 0.6 * reverse)
+            if len(run) == 3 and run[0] != run[2]:
+                chained = counts.pairs.get(run[1::-1], 0) * counts.pairs.get(run[:0:-1], 0)
+                expected = max(expected, 0.9 * chained / stream.uses[run[1]])
             if count > expected:
                 steps = "".join(run).translate(only) if table is counts.intent_pairs else "".join(run)
                 promise = count * log(count / expected) - count + expected - len(run)

@@ -57,6 +57,8 @@ def _has_other_values(board: Board, steps: str, place: int) -> bool:
     tallies = [board.tally(step) for step in steps]
     tallies[place] = [every - one for every, one in zip(board.tally(wildcard), tallies[place], strict=True)]
     columns = trace(masks, board.steps)
+    if _differ_in_shape(board.masks(steps), done, masks, columns[0].bit_count()):
+        return False
     weight, habitual = evidence_for(board, opened, columns, tallies)
     # The user may choose between just two of many values.
     for second, count in Counter(board.symbols(columns[place] if weight < 10 else 0)).most_common(1):
@@ -77,6 +79,14 @@ def _has_other_values(board: Board, steps: str, place: int) -> bool:
     return beside.found >= 0.7 * edge.count or (
         beside.evidence.weight >= 1.5 and beside.evidence.habitual >= 0.5 * habitual
     )
+
+
+def _differ_in_shape(masks: list[int], count: int, other_masks: list[int], other_count: int) -> bool:
+    """If only one kind of occurrence always holds a further step, that kind is another routine."""
+    if min(count, other_count) < 5:
+        return False
+    shares = unbroken(masks).bit_count() / count, unbroken(other_masks).bit_count() / other_count
+    return min(shares) < 0.15 and max(shares) > 0.6
 
 
 def untangled(board: Board, steps: str, min_occurrences: int) -> str:
