@@ -1,6 +1,7 @@
 """Measures the built site in Chromium, through the public client."""
 
 import gzip
+import json
 import shutil
 import time
 from collections import defaultdict
@@ -32,10 +33,16 @@ BOOT = """async (vocabulary) => {
   window.habitus = createHabitus({ name: "benchmark", vocabulary });
   await habitus.ready;
 }"""
-RECORD = """(actions) => {
+RECORD = """(json) => {
+  const actions = JSON.parse(json);
   const started = performance.now();
   for (const [intent, params] of actions) habitus.record(intent, params);
   return performance.now() - started;
+}"""
+# It would do the full mine a second after the boot, and leave ours little to do.
+NO_BACKGROUND_RUN = """() => {
+  const plain = setTimeout;
+  window.setTimeout = (work, delay) => (delay >= 1000 ? 0 : plain(work, delay));
 }"""
 WATCH_TASKS = """() => {
   window.longTasks = [];
@@ -107,13 +114,14 @@ class Bench:
 
         page = await self._page()
         await page.evaluate(WATCH_TASKS)
+        await page.evaluate(NO_BACKGROUND_RUN)
         await self._time("boot", page, BOOT, self._vocabulary)
         await self._mine("full mine", page)
         for start in range(0, 3 * MORE, MORE):
-            await page.evaluate(RECORD, self._later[start : start + MORE])
+            await page.evaluate(RECORD, json.dumps(self._later[start : start + MORE]))
             await page.evaluate("() => habitus.flush()")
             await self._mine("mine again", page)
-        self.samples["burst"].append(await page.evaluate(RECORD, self._later))
+        self.samples["burst"].append(await page.evaluate(RECORD, json.dumps(self._later)))
         await page.evaluate("() => habitus.flush()")
         self.samples["longest task"].append(max(await page.evaluate("() => longTasks"), default=0))
         await self._note_heap("heap", page)

@@ -26,7 +26,7 @@ def score(log: Log, patterns: Sequence[Pattern]) -> Counter[str]:
             missing.remove(found)
     return Counter(
         logs=1,
-        quiet=not patterns,
+        quiet=int(not patterns),
         shown=len(patterns[:TOP]),
         planted=min(len(log.routines), TOP),
         right=len(log.routines) - len(missing),

@@ -158,12 +158,21 @@ class Grower:
     def _forked(self, steps: str) -> str:
         """One of the routines that share `steps`, unless what comes next is a routine by itself."""
         for side in (AFTER, BEFORE):
-            if link := self._best_link(steps, side, FORK):
+            if link := self._best_link(steps, side, FORK) or self._one_of_two(steps, side):
                 longer = self._extended(_joined(steps, link.step, side), (side,))
                 added = longer[len(steps) :] if side == AFTER else longer[: -len(steps)]
                 if len(added) < 3 or not self._stands_alone(added, steps, side):
                     return longer
         return steps
+
+    def _one_of_two(self, steps: str, side: int) -> Link | None:
+        """Two branches that leave no occurrence over are evidence for each other."""
+        edge, alphabet = self._edge(steps, side), self.board.stream.alphabet
+        links = [link for link in edge.links() if not alphabet.is_slot(link.step) and link.step not in steps]
+        both = sorted(links, key=lambda link: -link.unbroken)[:2]
+        weights = [link.evidence.weight for link in both if link.unbroken >= self.min_occurrences]
+        covers = sum(link.unbroken for link in both) >= NEARLY_ALL * edge.count
+        return both[0] if covers and len(weights) == 2 and min(weights) >= 3 and sum(weights) >= 9 else None
 
     def _stands_alone(self, added: str, steps: str, side: int) -> bool:
         near = added[:3] if side == AFTER else added[-3:]

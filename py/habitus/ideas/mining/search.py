@@ -21,6 +21,8 @@ MARGIN = 2.8
 RULE_MARGIN = 2.2
 MAX_ROUTINES = 40
 MAX_SEEDS = 3000
+FEW = 20
+"""With more occurrences than this, a routine can spare those that a neighbour takes."""
 
 
 class Routine(NamedTuple):
@@ -51,7 +53,7 @@ def find_routines(
             )
             if len(steps) > CONTEXT:
                 long_runs.append((marks, len(steps)))
-            board.claim(extent(board, steps) if len(steps) > CONTEXT else union(board.trace(steps)))
+            board.claim(extent(board, steps) if len(steps) > CONTEXT else _own_steps(board, steps))
             grower = Grower(board, limits.min_occurrences)
             found += 1
             if is_new:
@@ -73,6 +75,17 @@ def _routine_of(grower: Grower, seed: str, limits: Limits, recollection: Recolle
     routine = _judge(grower, steps if steps == grown else grower.filled(steps), limits)
     recollection.note(seed, count, routine.steps if routine else "")
     return routine
+
+
+def _own_steps(board: Board, steps: str) -> int:
+    """An end that was done twice in a row may also be the end of a neighbouring routine, so it stays free."""
+    columns = board.trace(steps)
+    bits = union(columns)
+    if board.count(steps) <= FEW:
+        for position in board.positions(columns[0] | columns[-1]):
+            if board.stream.repeats(position) > 1 and len(steps) > 2:
+                bits &= ~board.span(position, position)
+    return bits
 
 
 def _once(steps: str) -> str:
