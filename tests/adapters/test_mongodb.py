@@ -96,6 +96,16 @@ async def test_of_two_commits_that_each_expect_the_others_key_absent_one_fails(s
         assert sorted(done) == [False, True]
 
 
+async def test_a_commit_that_expects_the_format_does_not_pass_one_that_changes_it(store):
+    for n in range(5):
+        await store.commit({"format": "1"}, {}, [""])
+        old = {"format": (await store.read("format")).revision}
+        done = await asyncio.gather(
+            store.commit({f"{n}": "old"}, old), store.commit({"format": "2"}, old, [""])
+        )
+        assert done[1] and await contents(store) == [("format", "2")]
+
+
 async def test_a_wrong_password_is_named_and_not_shown(mongod):
     error = await refusal(f"mongodb://ada:hunter2-secret@{mongod.host}/team")
     assert f"{mongod.host}/team" in str(error) and "refused the user name or the password" in str(error)

@@ -33,18 +33,24 @@ class Claim(Value):
     claimant: str
     token: str
     run_id: str
-    renewed_at: int
     place: str | None = None
     """Where the worker is, for people."""
 
 
+class Pulse(Value):
+    """A claim's last renewal. It is kept apart, or a commit slower than the pulse could never land."""
+
+    at: int
+    count: int = 0
+
+
 class Held(NamedTuple):
-    key: str
+    name: str
     token: str
 
     async def check(self, tx: Transaction) -> Claim:
         """Part of every write, so that a worker that was taken for dead can change nothing."""
-        claim = await tx.get(self.key, Claim)
+        claim = await tx.get(keys.CLAIMS + self.name, Claim)
         if not claim or claim.token != self.token:
             raise BusyError("The run was deleted, or another worker has taken it over.")
         return claim
@@ -60,7 +66,7 @@ class Claims:
     async def hold(self, run_id: str) -> AsyncIterator[Held]:
         claimant = await self._claimant()
         # The tabs of a browser share one claim. Machines that share a store have one for each run.
-        held = Held(keys.CLAIMS + ("any" if claimant["exclusive"] else run_id), os.urandom(8).hex())
+        held = Held("any" if claimant["exclusive"] else run_id, os.urandom(8).hex())
         self._tokens.add(held.token)
         try:
             await self._take(held, claimant, run_id)
@@ -76,10 +82,13 @@ class Claims:
 
     async def at_work(self) -> set[str]:
         """The runs that a live worker holds."""
-        runs = set()
-        for claim in await self._context.db.all(keys.CLAIMS, Claim):
+        db, runs = self._context.db, set()
+        for claim in await db.all(keys.CLAIMS, Claim):
             alive = await self._lives(claim)
-            if abs(self._context.now() - claim.renewed_at) < LEASE if alive is None else alive:
+            if alive is None:
+                pulse = await self._pulse(claim)
+                alive = pulse is not None and abs(self._context.now() - pulse.at) < LEASE
+            if alive:
                 runs.add(claim.run_id)
         return runs
 
@@ -87,25 +96,23 @@ class Claims:
         return await self._context.host.call("design.claimant") or self._anonymous
 
     async def _take(self, held: Held, claimant: dict[str, Any], run_id: str) -> None:
-        found = await self._context.db.get(held.key, Claim)
+        key = keys.CLAIMS + held.name
+        found = await self._context.db.get(key, Claim)
         if found:
             alive = await self._lives(found)
-            if await self._is_renewed(held.key, found) if alive is None else alive:
+            if await self._is_renewed(found) if alive is None else alive:
                 which = "This run" if found.run_id == run_id else f"Run {found.run_id}"
                 where = found.place or "another tab or process"
                 raise BusyError(f"{which} is already in progress in {where}. Stop it, or wait.")
+        claim = Claim(claimant=claimant["id"], token=held.token, run_id=run_id, place=claimant.get("place"))
 
         async def work(tx: Transaction) -> None:
-            if await tx.get(held.key, Claim) not in (found, None):
+            if await tx.get(key, Claim) not in (found, None):
                 raise BusyError("A run is already in progress in another tab or process. Stop it, or wait.")
-            claim = Claim(
-                claimant=claimant["id"],
-                token=held.token,
-                run_id=run_id,
-                renewed_at=self._context.now(),
-                place=claimant.get("place"),
-            )
-            tx.put(held.key, claim)
+            if found:
+                tx.delete(keys.PULSES + found.token)
+            tx.put(key, claim)
+            tx.put(keys.PULSES + held.token, Pulse(at=self._context.now()))
 
         await self._context.db.transact(work)
 
@@ -115,20 +122,26 @@ class Claims:
         alive: bool | None = await self._context.host.call("design.isAlive", {"id": claim.claimant})
         return alive
 
-    async def _is_renewed(self, key: str, claim: Claim) -> bool:
+    async def _pulse(self, claim: Claim) -> Pulse | None:
+        return await self._context.db.get(keys.PULSES + claim.token, Pulse)
+
+    async def _is_renewed(self, claim: Claim) -> bool:
         """Watches for a change and compares no times, since two machines' clocks need not agree."""
         self._context.host.emit("design.waiting", {"runId": claim.run_id, "place": claim.place})
+        first = await self._pulse(claim)
         for _ in range(4 * SILENT_RENEWALS):
             await asyncio.sleep(RENEW_EVERY_SECONDS / 4)
-            if (current := await self._context.db.get(key, Claim)) != claim:
-                return current is not None
+            pulse = await self._pulse(claim)
+            if not pulse or pulse != first:
+                return pulse is not None
         return False
 
     async def _renew(self, held: Held) -> None:
+        key = keys.PULSES + held.token
+
         async def work(tx: Transaction) -> None:
-            claim = await held.check(tx)
-            now = self._context.now()  # It must differ from the last, even if the clock stands still.
-            tx.put(held.key, claim.model_copy(update={"renewed_at": now + (now == claim.renewed_at)}))
+            if pulse := await tx.get(key, Pulse):  # It goes with the claim.
+                tx.put(key, Pulse(at=self._context.now(), count=pulse.count + 1))
 
         while True:
             await asyncio.sleep(RENEW_EVERY_SECONDS)
@@ -138,4 +151,5 @@ class Claims:
 
 async def _release(tx: Transaction, held: Held) -> None:
     await held.check(tx)
-    tx.delete(held.key)
+    tx.delete(keys.CLAIMS + held.name)
+    tx.delete(keys.PULSES + held.token)

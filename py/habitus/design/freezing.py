@@ -55,6 +55,7 @@ async def freeze(context: Context, order: Order, similarity: Similarity | None) 
     async def work(tx: Transaction) -> Run:
         await tx.read(_CREATED)  # Two workers that are given one task at once must arrive at one run.
         runs = await all_runs(tx)
+        tx.disregard(keys.RUNS)  # In a shared store, others advance all the time.
         for other in runs:
             if other.status != "finished" and _order_of(other) == _order_of(run):
                 return other

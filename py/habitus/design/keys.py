@@ -5,6 +5,7 @@ CANDIDATES = "design/candidates/"
 ARTIFACTS = "design/artifacts/"
 """Bytes, under their SHA-256. A store may keep these apart from its documents."""
 CLAIMS = "design/claims/"
+PULSES = "design/pulses/"
 
 
 def run(run_id: str) -> str:

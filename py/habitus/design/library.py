@@ -48,11 +48,14 @@ def artifacts_of(candidates: list[Candidate]) -> set[str]:
 async def remove_run(tx: Transaction, run_id: str) -> None:
     """Takes with it the artifacts that no other run has."""
     await find_run(tx, run_id)
-    await tx.scan(keys.RUNS)  # If another run gains a candidate meanwhile, this starts again.
+    own = artifacts_of(await tx.all(keys.candidates(run_id), Candidate))
+    for name in own:  # A run that comes to share one writes it again, and this then starts again.
+        await tx.read(keys.ARTIFACTS + name)
     candidates = await tx.all(keys.CANDIDATES, Candidate)
+    tx.disregard(keys.CANDIDATES)
     shared = artifacts_of([candidate for candidate in candidates if candidate.run_id != run_id])
-    for name in artifacts_of(candidates) - shared:
-        tx.delete(keys.ARTIFACTS + name)
+    for name in own:
+        (tx.disregard if name in shared else tx.delete)(keys.ARTIFACTS + name)
     tx.clear(keys.candidates(run_id))
     for key in (keys.run, keys.earlier, keys.notes, keys.checkpoint):
         tx.delete(key(run_id))

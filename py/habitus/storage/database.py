@@ -56,6 +56,10 @@ class Transaction:
             self._warn(f"A stored record under “{record.key.partition('/')[0]}” is damaged, and was skipped.")
             return None
 
+    def disregard(self, prefix: str) -> None:
+        """Changes to what was read under `prefix` no longer count, so a busy writer cannot hold this up."""
+        self.expect = {key: revision for key, revision in self.expect.items() if not key.startswith(prefix)}
+
     def put(self, key: str, value: Value | str | bytes) -> None:
         self.writes[key] = value.to_json() if isinstance(value, Value) else value
 

@@ -4,6 +4,7 @@ GridFS cannot take part in a transaction. So a file is uploaded first, and count
 """
 
 import os
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Self, TypeVar
@@ -11,7 +12,7 @@ from typing import Self, TypeVar
 from bson import ObjectId
 from gridfs import GridFSBucket
 from gridfs.errors import CorruptGridFile, NoFile
-from pymongo import DeleteOne, ReadPreference, ReplaceOne
+from pymongo import DeleteOne, ReadPreference, ReplaceOne, UpdateOne
 from pymongo.client_session import ClientSession
 from pymongo.read_concern import ReadConcern
 
@@ -19,9 +20,11 @@ from habitus.adapters.mongodb.connection import Connection, Document
 from habitus.design.hashing import hash_bytes
 from habitus.errors import StorageError
 from habitus.ports.store import Record
+from habitus.storage.migrations import FORMAT_KEY
 
 T = TypeVar("T")
 
+_LOCKS = 512
 _ABANDONED_AFTER = timedelta(days=1)
 
 
@@ -83,11 +86,7 @@ class MongoStore:
         expect: Mapping[str, str | None],
         clear: Sequence[str],
     ) -> bool:
-        # Transactions conflict only over what they both write. This makes them take turns, so that
-        # what one has merely read, or found absent, cannot change before it commits.
-        self._database["turns"].update_one(
-            {"_id": "commit"}, {"$inc": {"n": 1}}, upsert=True, session=session
-        )
+        self._lock(session, [*expect, *contents], everything=bool(clear) or FORMAT_KEY in contents)
         touched = {"$or": [{"_id": {"$in": [*expect, *contents]}}, *map(_under, clear)]}
         found = {each["_id"]: each for each in self._records.find(touched, {"value": 0}, session=session)}
         if any(found.get(key, {}).get("revision") != revision for key, revision in expect.items()):
@@ -104,6 +103,16 @@ class MongoStore:
         unused = _files([found.get(key) for key in changes])
         self._drop_files(unused + (self._abandoned(session) if clear else []), session)
         return True
+
+    def _lock(self, session: ClientSession, keys: Sequence[str], everything: bool) -> None:
+        """Transactions conflict only over what both write, so each also writes a lock for what it has read.
+
+        Every transaction reads the format. To let them run side by side, its rare writer takes all locks.
+        """
+        some = {zlib.crc32(key.encode()) % _LOCKS for key in keys if key != FORMAT_KEY} or {0}
+        locks = range(_LOCKS) if everything else sorted(some)
+        turns = [UpdateOne({"_id": lock}, {"$inc": {"turns": 1}}, upsert=True) for lock in locks]
+        self._database["locks"].bulk_write(turns, session=session)
 
     def _abandoned(self, session: ClientSession) -> list[ObjectId]:
         """Uploads of workers that died before their commit. A recent one may still be on its way."""
