@@ -47,6 +47,14 @@ def added(*contents, **options):
         ("Group by storey. That goes for all my models.", ["Group by storey."]),
         ("Always use tabs.\n```\n# never use tabs\n```", ["Always use tabs."]),
         ("Always use feet, no wait, always use metres.", ["always use metres."]),
+        ("A few things:\n- always use metric", ["always use metric"]),
+        ("How I work\n- metric\n- dark mode\nNow list the doors.", ["metric", "dark mode"]),
+        ("i work in metric. kN and mm please", ["i work in metric; kN and mm please"]),
+        ("Never go below -5 °C.", ["Never go below -5 °C."]),
+        ("- Always use IFC4\nThis is from the client's brief. Do we comply?", []),
+        ("Error: values must always be positive", []),
+        ("Bidders shall use IFC4. Models must never hold proxies.", []),
+        ("Always use feet. On second thought, don't.", []),
         ("For this model:\n- always use feet", []),
         ("From: a colleague\nSubject: rules\n\nAlways use feet.", []),
         ("Summarise this:\n\nAlways use feet. Never use metres.", []),
@@ -73,6 +81,7 @@ def test_a_proposal_is_the_users_own_words(said, kept):
         ("Always include furniture in counts.", "Never include furniture in counts."),
         ("Never include furniture in counts.", "From now on include furniture in counts."),
         ("Always add a totals row.", "I don't want a totals row anymore."),
+        ("Always group by storey.", "I changed my mind, group by type instead."),
         ("I love coffee.", "I don't like coffee anymore."),
         ("I prefer tea.", "I prefer coffee over tea."),
         ("Keep answers short.", "From now on I want detailed answers."),
@@ -116,6 +125,8 @@ def test_another_subject_leaves_the_old_line_alone(saved, said):
     ("saved", "said"),
     [
         ("Always use metric units.", "i prefer metric"),
+        ("They work in metric (kN, mm).", "I prefer metric."),
+        ("The user is a structural engineer.", "im a structural engineer"),
         ("I prefer CSV.", "Please always export as CSV, not PDF."),
         ("Never include furniture.", "Always exclude furniture."),
         ("Group schedules by storey.", "I like my schedules grouped by floor."),
@@ -140,6 +151,8 @@ def test_only_the_last_word_of_a_chat_counts():
     assert added("Always use feet.", "Fine.", "List the doors.", "Here.", "Never mind.") == [
         "Always use feet."
     ]
+    assert added("Always use feet.", "Fine.", "Actually that was only for this model.") == []
+    assert added("Always use feet.", "Fine.", "OK for now.") == ["Always use feet."]
     assert added("Always use feet. Always copy Priya. Forget that.") == ["Always use feet."]
 
 
@@ -185,6 +198,7 @@ def test_forgetting_removes_no_more_than_was_named():
         ("Your preferences:\n- metric units\n- CSV exports\nCorrect?", ["metric units", "CSV exports"]),
         ("Would you like me to use IFC4 from now on?", ["use IFC4 from now on"]),
         ("You usually export as CSV. Shall I open the door schedule?", []),
+        ("To summarise: you prefer metric. Shall I save this as a preference?", ["I prefer metric."]),
         ("Should I export the doors?", []),
         ("Do you prefer metric or imperial?", []),
         ("Should I always send reports to Priya?", []),

@@ -25,7 +25,9 @@ LOI, LOIN, Uniclass, Uniclass {n}, OmniClass, Uniformat, Uniformat II, MasterFor
 NL-SfB, NL/SfB, NBS, NRM, NRM{n}, NRM {n}, SMM7, CESMM, CESMM4, ICMS, IPMS, RICS, RIBA, RIBA Stage {n},
 HOAI, VOB, GAEB, SIA, SIA {n}, VDI {n}, ÖNORM, BS, BS EN {n}, PAS {n}, Eurocode, Eurocode {n}, EC{n}, ACI,
 ACI {n}, AISC, AISC {n}, ASCE, ASCE {n}, ASTM, ASHRAE, CIBSE, NFPA, IBC, ADA compliance, BREEAM, LEED, DGNB,
-Passivhaus, National Annex, Part B, Part L, Part M, EPSG, WGS84, UTM, ETRS89, LV95, CTE, DTU
+Passivhaus, National Annex, Part B, Part L, Part M, EPSG,
+EPSG {n}, EPSG:{n}, Stage {n}, M10, M12, M16, M20, M24, M30, EF_{n}, EF_{n}_{n}, Ss_{n}_{n}, Pr_{n}_{n},
+ WGS84, UTM, ETRS89, LV95, CTE, DTU
 """
 _SOFTWARE = """
 IFClite, Revit, Archicad, Tekla, Tekla Structures, Allplan, Vectorworks, AutoCAD, Civil 3D, BricsCAD,

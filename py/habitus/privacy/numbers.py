@@ -42,6 +42,8 @@ def is_quantity(sentence: Sentence, index: int) -> bool:
     word, before, after = sentence.at(index), sentence.at(index - 1), sentence.at(index + 1)
     if is_unit(word):
         return True
+    if before in ("rgb", "(") and re.fullmatch(r"\d{1,3}(?:,\d{1,3}){2}", word):
+        return True
     if re.fullmatch(rf"{_AMOUNT}(?:x{_AMOUNT}){{1,2}}", word):
         return True
     if joined := _WITH_UNIT.fullmatch(word):

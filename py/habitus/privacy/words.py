@@ -77,9 +77,10 @@ class Phrases:
 
     def places(self, words: Sequence[str]) -> set[int]:
         """Where the words of the phrases stand. A word that fills a `_` is not one of them."""
-        return {
-            index for span in self.spans(words) for index in range(*span) if words[index] in self._spelled
-        }
+        covered = (
+            index for start in range(len(words)) for index in range(start, start + self.at(words, start))
+        )
+        return {index for index in covered if words[index] in self._spelled}
 
     def without(self, words: Sequence[str]) -> list[str]:
         covered = self.places(words)

@@ -162,6 +162,7 @@ export interface Language {
   states?: string[];
   pointers?: string[];
   pastes?: string[];
+  attributions?: string[];
   retractions?: string[];
   forgetting?: string[];
   everything?: string[];
@@ -175,6 +176,7 @@ export interface Language {
   negations?: string[];
   contrasts?: string[];
   changes?: string[];
+  reversals?: string[];
   slots?: string[];
   additive?: string[];
   filler?: string[];

@@ -63,6 +63,10 @@ class Changes:
         else:
             self._entries.append(_Entry(None, text, turns, confidence))
 
+    def contradicts(self, text: str) -> bool:
+        known = [claim for entry in self._entries if entry.text for claim in self._meaning(entry.text).claims]
+        return any(overrules(new, old, True) for new in self._meaning(text).claims for old in known)
+
     def pass_over(self) -> None:
         """Notes a statement that was dropped, so that taking it back undoes no other."""
         self._undo, self._last_said = [], None

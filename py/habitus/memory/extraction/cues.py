@@ -125,7 +125,8 @@ def _is_habit(reading: Reading, kind: Mood) -> bool:
         return not (reading.has("states") or (kind is Mood.FRAGMENT and reading.has("descriptions")))
     words = book["recurring"].without(main_clause(reading))
     if kind is not Mood.SELF:
-        return kind is Mood.ORDER or not _is_past(word_at(words, 0), book)
+        first = word_at(words, 0)
+        return kind is Mood.ORDER or not (_is_past(first, book) or (first.endswith("ing") and len(words) < 3))
     speaker = next((index for index, word in enumerate(words) if word in _SPEAKERS), None)
     if speaker is None:
         return True

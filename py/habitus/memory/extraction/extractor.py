@@ -47,7 +47,7 @@ class Extractor:
             elif turn.role == "user" and turn.content:
                 asked = turns[reply].content if reply is not None else ""
                 statements = read_turn(turn.content, self._library)
-                if reply is not None and confirms(turn.content, self._library):
+                if reply is not None and confirms(turn.content, asked.rstrip().endswith("?"), self._library):
                     for statement in read_summary(asked, self._library):
                         self._state(changes, statement, [reply, index])
                         last = index, statement
@@ -100,6 +100,8 @@ class Extractor:
                 self._state(changes, statement, [index])
             case "generaliser" if before.kind in ("request", "remark") and before.confidence:
                 self._state(changes, before._replace(confidence=STATED), sorted({turn, index}))
+            case "request" | "remark" if statement.confidence and self._reverses(changes, statement):
+                self._state(changes, statement, [index])
             case "limit" if before.kind in ("preference", "generaliser"):
                 changes.undo()
             case "retraction" if before.kind in ("preference", "generaliser"):
@@ -111,6 +113,9 @@ class Extractor:
                     changes.forget(echoed.pop(), [index])
             case "forgetting":
                 changes.forget(statement.text or None, [index])
+
+    def _reverses(self, changes: Changes, statement: Statement) -> bool:
+        return self._library.read(statement.source).has("reversals") and changes.contradicts(statement.text)
 
     def _state(self, changes: Changes, statement: Statement, turns: list[int]) -> None:
         text = overlays.one_line(statement.text)

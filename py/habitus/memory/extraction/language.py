@@ -85,6 +85,9 @@ class Language(Declaration):
     pastes: PhraseList
     """Announces someone else's text: here is the."""
 
+    attributions: PhraseList
+    """Says that the text before it is someone else's: that is from the."""
+
     # What refers to other sentences.
     retractions: PhraseList
     forgetting: PhraseList
@@ -106,6 +109,8 @@ class Language(Declaration):
     """Comes before what is not wanted: instead of."""
     changes: PhraseList
     """Marks a change of mind: actually."""
+    reversals: PhraseList
+    """Lets a plain request amend a preference: I changed my mind."""
     slots: PhraseList
     """Comes before a value of which there is only one: by, as in "sort by name"."""
     additive: PhraseList

@@ -52,6 +52,8 @@ class Interpreter:
 
     def _claims(self, clause: Reading) -> Iterator[Claim]:
         book, words = clause.book, judging.without_reason(clause).gist
+        if "(" in words[1:] and ")" in words[-2:] and not any(word[0].isdigit() for word in words):
+            words = words[: words.index("(", 1)]  # An example, as in "metric (kN, mm)".
         if is_role(clause):
             role = " ".join(book.without(words, "roles", *_NOT_CONTENT))
             yield Claim(False, ROLE, frozenset([("role", role)]))

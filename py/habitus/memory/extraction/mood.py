@@ -54,7 +54,7 @@ def sets_the_scene(reading: Reading) -> bool:
     length = reading.opens("recurring")
     is_time = word_at(words, length - 1) in ("time", "whenever", "everytime", "anytime")
     return (
-        word_at(words, 0) in PREPOSITIONS | {"if", "when", "unless"}
+        word_at(words, 0) in (PREPOSITIONS - DETERMINERS) | {"if", "when", "unless"}
         or bool(reading.opens("conditions"))
         or (is_time and word_at(words, length) in _SUBJECTS)
     )

@@ -1,7 +1,8 @@
 """Finds the sentences of a turn that are the writer's own: no code, quotation or pasted document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from habitus.memory.extraction.phrasebook import Library, Reading
@@ -13,7 +14,9 @@ MAX_SENTENCE = 400
 _FENCE = re.compile(r"```|~~~|\"\"\"")
 _LONGEST_WITH_CODE = 200_000
 _BULLET = re.compile(r"\s*(?:[-*+•–]|\(?\d{1,2}[.)]|[a-z]\))\s+")
-_QUOTED_LINE = re.compile(r"\s*(?:>|\||//|/\*|#|<\w|--\s?\w|\$ )|(?: {4}|\t)")
+_QUOTED_LINE = re.compile(
+    r"\s*(?:>|\||//|/\*|#|<\w|--\s?\w|\$ |(?i:error|warning|todo|fixme)\b ?:)|(?: {4}|\t)"
+)
 _CODE = re.compile(r"[{}]|=>|==|\w\(.{0,80}\);|\w ?= ?[\"'\[]|\b(?:const|let|var|def) \w+ ?[=(]")
 # From such a line on, the turn is a letter, a log or another chat.
 _DOCUMENT = re.compile(
@@ -45,23 +48,34 @@ def own_sentences(content: str, library: Library) -> list[Sentence]:
     if len(prose) > MAX_TURN:
         return []
     found: list[Sentence] = []
-    heading = None
-    for line in _lines(prose):
-        bullet = _BULLET.match(line)
-        for text in _split(line[bullet.end() if bullet else 0 :].strip()):
-            before, colon, _ = text.partition(": ")
-            if (colon or text.endswith(":")) and _announces_paste(library.read(before[-MAX_SENTENCE:])):
-                return [*found, Sentence(library.read(before[:MAX_SENTENCE]), None)]
-            if len(text) > MAX_SENTENCE:
-                continue
-            reading = library.read(text)
-            if text.endswith(":"):
-                heading = reading
-            elif not _is_mostly_quoted(reading, library):
-                found.append(Sentence(reading, heading))
-        if found and not (bullet or heading) and "\n" in prose and _announces_paste(found[-1].reading):
-            break
+    for sentence, introduces in _sentences(list(_lines(prose)), library):
+        reading = sentence.reading
+        if reading.opens("attributions"):
+            found.clear()  # What came before was someone else's.
+        if introduces and _announces_paste(introduces):
+            return [*found, Sentence(introduces, None)]
+        if not reading.source.endswith(":") and not _is_mostly_quoted(reading, library):
+            found.append(sentence)
     return found
+
+
+def _sentences(lines: Sequence[str], library: Library) -> Iterator[tuple[Sentence, Reading | None]]:
+    """Each sentence, and the part of it that may introduce more: up to a colon, or all of a line's last."""
+    heading, was_item = None, False
+    for line, following in pairwise([*lines, ""]):
+        bullet = _BULLET.match(line)
+        if was_item and not bullet:
+            heading = None
+        was_item = bool(bullet)
+        texts = list(_split(line[bullet.end() if bullet else 0 :].strip()))
+        for text in texts:
+            before, colon, _ = f"{text} ".partition(": ")
+            ends_line = text is texts[-1] and bool(following) and not bullet
+            introduces = library.read(before[-MAX_SENTENCE:]) if colon or ends_line else None
+            reading = library.read(text if len(text) <= MAX_SENTENCE else "")
+            yield Sentence(reading, heading), introduces
+            if text.endswith(":") or (ends_line and _BULLET.match(following) and text[-1].isalnum()):
+                heading = reading if reading.words else None
 
 
 def _lines(prose: str) -> Iterator[str]:
@@ -91,6 +105,7 @@ def _split(line: str) -> Iterator[str]:
 
 def _announces_paste(reading: Reading) -> bool:
     is_own = any(map(reading.has, ("headings", "standing", "recurring", "stances")))
+    is_own = is_own or reading.opens("summaries") > 1
     return reading.has("pastes") and (not is_own or reading.has("others"))
 
 

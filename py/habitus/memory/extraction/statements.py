@@ -12,6 +12,7 @@ from habitus.memory.extraction.sentences import Sentence, own_sentences
 
 # Past this many sentences that state nothing, a turn is a text about something else.
 _MOST_OTHER_SENTENCES = 6
+_LONGEST_DETAIL = 8
 
 
 class Statement(NamedTuple):
@@ -28,7 +29,7 @@ def read_turn(content: str, library: Library) -> list[Statement]:
     if any(sentence.reading.has("roleplay") for sentence in sentences):
         return []
     read = [(sentence.reading, list(read_sentence(sentence))) for sentence in sentences]
-    found = [statement for _, statements in read for statement in statements]
+    found = _elaborated([statement for _, statements in read for statement in statements], library)
     others = [
         reading for reading, statements in read if all(each.kind != "preference" for each in statements)
     ]
@@ -39,9 +40,30 @@ def read_turn(content: str, library: Library) -> list[Statement]:
     ]
 
 
+def _elaborated(statements: Sequence[Statement], library: Library) -> list[Statement]:
+    """Joins "I work in metric" and the "kN and mm please" that follows it."""
+    joined: list[Statement] = []
+    for statement in statements:
+        if joined and joined[-1].kind == "preference" and _is_detail(statement, library):
+            last = joined.pop()
+            text = f"{last.text.rstrip('.!')}; {statement.text}"
+            statement = last._replace(text=text, source=f"{last.source} {statement.source}")
+        joined.append(statement)
+    return joined
+
+
+def _is_detail(statement: Statement, library: Library) -> bool:
+    if statement.kind not in ("request", "remark") or not statement.confidence:
+        return False
+    reading = library.read(statement.text)
+    has_verb = reading.book.is_verb(reading.plain[0]) or any(map(reading.has, ("descriptions", "speakers")))
+    is_firm = not {"please", "pls", "only", "not"}.isdisjoint(reading.plain[1:])
+    return is_firm and len(reading.plain) <= _LONGEST_DETAIL and not (has_verb or reading.opens("requests"))
+
+
 def _floor(others: Sequence[Reading], requests: Sequence[Reading]) -> float:
     """The more else a turn is about, the more plainly a preference in it must be stated."""
-    if len(others) > _MOST_OTHER_SENTENCES:
+    if len(others) > _MOST_OTHER_SENTENCES or any("shall" in other.plain[1:] for other in others):
         return EXPLICIT
     is_passing = any(judging.is_temporary(other) or other.has("pastes") for other in others)
     return STATED if is_passing or not all(map(_is_further_rule, requests)) else IMPLIED
@@ -135,12 +157,19 @@ def _generalises(part: Reading) -> bool:
 
 def _limits(part: Reading) -> bool:
     lists = ("temporary", "filler", "requests", "joiners", "lead_ins")
-    return judging.is_temporary(part) and not part.book.without(part.gist, *lists)
+    is_closing = part.plain[:2] in (["for", "now"], ["for", "today"])  # "OK for now."
+    return judging.is_temporary(part) and not is_closing and not part.book.without(part.gist, *lists)
 
 
 def _retraction(reading: Reading) -> int:
     """Where "actually, scratch that" ends, if the sentence opens so."""
     book, plain = reading.book, reading.plain
+    if (
+        reading.has("changes")
+        and reading.has("negations")
+        and not book.without(plain, "lead_ins", "negations")
+    ):
+        return len(plain)  # "On second thought, don't."
     for start in range(book.skip(plain, "lead_ins", "requests", "negations") + 1):
         end = start + book["retractions"].at(plain, start)
         after = word_at(plain, end)

@@ -12,12 +12,13 @@ from habitus.memory.extraction.statements import Statement, heads_preferences, r
 _HEDGES = frozenset("but aber mais pero except not no ?".split())
 
 
-def confirms(content: str, library: Library) -> bool:
-    """Whether a turn opens with a plain yes."""
+def confirms(content: str, is_asked: bool, library: Library) -> bool:
+    """Whether a turn opens with a plain yes. "OK" is one only after a question."""
     readings = [sentence.reading for sentence in own_sentences(content, library)[:2]]
     if not readings or not _HEDGES.isdisjoint(readings[0].plain) or any(map(judging.is_temporary, readings)):
         return False
-    return any(book["confirmations"].at(readings[0].plain) for book in library.books)
+    is_nod = readings[0].text.lower().strip(".! ") in ("ok", "okay") and is_asked
+    return is_nod or any(book["confirmations"].at(readings[0].plain) for book in library.books)
 
 
 def read_summary(content: str, library: Library) -> list[Statement]:
