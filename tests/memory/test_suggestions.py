@@ -101,6 +101,12 @@ async def test_a_change_of_mind_amends_the_line(memory):
     assert "feet" in entry
 
 
+async def test_the_user_can_come_back_to_a_preference_in_the_same_words(memory):
+    for said in (METRES, FEET, METRES):
+        overlay = await remember(memory, said)
+    assert overlay.entries == [METRES]
+
+
 async def test_an_amendment_never_overwrites_a_line_that_changed_meanwhile(memory):
     await remember(memory, METRES)
     name = (await suggested(memory, FEET)).id

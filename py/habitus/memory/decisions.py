@@ -13,7 +13,7 @@ async def accept(tx: Transaction, now: int, name: str, text: str | None, as_new:
     inbox, overlay = await Inbox.open(tx), (await versions.current_version(tx)).text
     line = {pending.id: line for pending, line in inbox.against(overlay)}.get(name)
     pending = inbox.take(name)
-    inbox.settled.append(pending.occasion)
+    inbox.settle(pending)
     if text is not None and (pending.op == "remove" or not entries(text)):
         raise InputError("Nothing was changed: only a new line can be reworded, and it needs some words.")
     if pending.op == "remove" and line:

@@ -20,7 +20,6 @@ from habitus.storage.fingerprint import Fingerprint, fingerprinter
 from habitus.values import Value
 
 MAX_WAITING = 50
-MAX_SETTLED = 1_000
 
 _CHAT_KEY = "memory/pending"
 _LOG_KEY = f"{DERIVED}memory/pending"
@@ -47,6 +46,7 @@ class Pending(Value):
 class _Queue(Value):
     waiting: list[Pending] = Field(default_factory=list)
     settled: list[str] = Field(default_factory=list)
+    habits: list[str] = Field(default_factory=list)
     epoch: str = ""
     notice: str | None = None
 
@@ -60,7 +60,9 @@ class Inbox:
     waiting: list[Pending]
     rejected: set[str]
     settled: list[str]
-    """The occasions of accepted proposals. Reading one again must not bring back a line that was deleted."""
+    """The occasions of what was accepted from the latest chat. Reading it again must not undo a deletion."""
+    habits: set[str]
+    """The same for defaults from the action log."""
     epoch: str
     """Changes with a reset or a deletion, which tells a run that began before it to store nothing."""
     notice: str | None
@@ -75,6 +77,7 @@ class Inbox:
             waiting=chat.waiting + log.waiting,
             rejected=set(rejected.marks),
             settled=list(chat.settled),
+            habits=set(chat.habits),
             epoch=chat.epoch or os.urandom(8).hex(),
             notice=chat.notice,
             _hash=await fingerprinter(tx),
@@ -83,13 +86,19 @@ class Inbox:
     def save(self, tx: Transaction, overlay: str) -> None:
         waiting = [pending for pending, _ in self.against(overlay)][-MAX_WAITING:]
         from_chat = [pending for pending in waiting if pending.origin != "log"]
-        settled = self.settled[-MAX_SETTLED:]
-        tx.put(_CHAT_KEY, _Queue(waiting=from_chat, settled=settled, epoch=self.epoch, notice=self.notice))
+        queue = _Queue(
+            waiting=from_chat,
+            settled=self.settled,
+            habits=sorted(self.habits),
+            epoch=self.epoch,
+            notice=self.notice,
+        )
+        tx.put(_CHAT_KEY, queue)
         tx.put(_LOG_KEY, _Queue(waiting=[pending for pending in waiting if pending.origin == "log"]))
         tx.put(_REJECTED_KEY, _Rejected(marks=sorted(self.rejected)))
 
     def empty(self) -> None:
-        self.waiting, self.settled, self.notice, self.epoch = [], [], None, ""
+        self.waiting, self.settled, self.habits, self.notice, self.epoch = [], [], set(), None, ""
 
     def mark(self, text: str) -> str:
         return self._hash(f"memory:{key(text)}")
@@ -129,6 +138,12 @@ class Inbox:
                 self.waiting.remove(pending)
                 return pending
         raise InputError("That suggestion is no longer waiting. It may have been settled in another tab.")
+
+    def settle(self, accepted: Pending) -> None:
+        if accepted.origin == "log":
+            self.habits.add(accepted.occasion)
+        else:
+            self.settled.append(accepted.occasion)
 
     def withdraw(self, texts: Iterable[str]) -> None:
         marks = set(map(self.mark, texts))

@@ -42,6 +42,9 @@ class Run:
 
         async def work(tx: Transaction, inbox: Inbox, overlay: str) -> None:
             inbox.notice = None
+            if turns := set(self.chat.occasions.values()):
+                # After another chat, the words of an old one are the user saying them again.
+                inbox.settled = [occasion for occasion in inbox.settled if occasion in turns]
             inbox.withdraw(overruled)
             inbox.waiting = [pending for pending in inbox.waiting if pending.origin != "log"]
             for proposal in found:
@@ -50,7 +53,7 @@ class Run:
             for default in find_defaults(await self.log.history(tx), self.context.vocabulary):
                 occasion = inbox.occasion(default.text)
                 for proposal in self._place_default(default, overlay):
-                    is_new = proposal.replaces or occasion not in inbox.settled
+                    is_new = proposal.replaces or occasion not in inbox.habits
                     if is_new and self._effect_on_waiting(proposal, inbox) == ["add"]:
                         inbox.offer(proposal, "log", occasion)
 
