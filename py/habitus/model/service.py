@@ -12,7 +12,8 @@ from habitus.values import Value, exposed
 
 SENDS = (
     "To find preferences: your saved preferences, and your chat sentences that pass the privacy filter.",
-    "To write or repair a tool: its plan, code and test results, the app's API, and your saved preferences.",
+    "To write or repair a tool: your request, its plan, code and test results, the app's API and changelog, "
+    "and your saved preferences.",
     "To propose a design: the task, earlier candidates with their measurements, lessons, and hints from "
     "your edits.",
 )

@@ -1,4 +1,2 @@
 /** The components of the memory loop. */
-import "./history";
-import "./overlay";
-import "./suggestions";
+import "./memory";

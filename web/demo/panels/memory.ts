@@ -1,5 +1,5 @@
 /** The Chat tab: a chat, the preferences suggested from it, and the overlay that they go into. */
-import type { Habitus, HabitusOptions } from "../../client";
+import type { HabitusOptions } from "../../client";
 import "../../components/memory";
 import "../../components/model";
 import { component, type Demo, onFirstShow } from "../page";
@@ -17,16 +17,7 @@ export function mount({ habitus }: Demo): void {
     panel.append(
       component("habitus-model", habitus),
       component("demo-chat", habitus),
-      section("Suggestions", "habitus-suggestions", habitus),
-      section("Your preferences", "habitus-overlay", habitus),
-      section("History", "habitus-overlay-history", habitus),
+      component("habitus-memory", habitus),
     ),
   );
-}
-
-function section(title: string, tag: string, habitus: Habitus): HTMLElement {
-  const heading = Object.assign(document.createElement("h3"), { textContent: title });
-  const part = Object.assign(document.createElement("section"), { className: "part" });
-  part.append(heading, component(tag, habitus));
-  return part;
 }
