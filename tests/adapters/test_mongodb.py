@@ -10,8 +10,10 @@ from urllib.parse import quote
 import pytest
 from bson import ObjectId
 from gridfs import GridFSBucket
+from pymongo import MongoClient
 
 from habitus import HabitusError, InputError
+from habitus.adapters.mongodb import transactions
 from habitus.adapters.mongodb.connection import Connection
 from habitus.adapters.mongodb.store import MongoStore
 from tests.mongod import Mongod
@@ -112,11 +114,31 @@ async def test_a_wrong_password_is_named_and_not_shown(mongod):
     assert "hunter2" not in str(error)
 
 
-async def test_a_right_password_with_reserved_characters_works(mongod):
-    url, password = mongod.new_url(), "p@ss:/?#%é"
-    mongod.database(url).command("createUser", "ada", pwd=password, roles=["readWrite"])
-    with closing(Connection(url.replace("//", f"//ada:{quote(password, safe='')}@"))) as connection:
-        assert await (await MongoStore.open(connection)).commit({"a": b"1"}, {})
+async def test_a_plain_user_can_work_and_get_past_a_dead_workers_open_transaction(tmp_path, monkeypatch):
+    """The server checks rights here, and would keep the transaction for an hour."""
+    monkeypatch.setattr(transactions, "IDLE_SECONDS", 0.5)
+    key, password = tmp_path / "key", "p@ss:/?#%é"
+    key.write_text("onlyfortests")
+    key.chmod(0o600)
+    with Mongod(
+        tmp_path, "--keyFile", key, "--setParameter", "transactionLifetimeLimitSeconds=3600"
+    ) as server:
+        server.client.admin.command("createUser", "owner", pwd="owner", roles=["root"])
+        with MongoClient(f"mongodb://owner:owner@{server.host}") as owner:
+            owner.team.command("createUser", "ada", pwd=password, roles=["readWrite"])
+        assert "may not read and write" in str(await refusal(f"mongodb://{server.host}/team"))
+        url = f"mongodb://ada:{quote(password, safe='')}@{server.host}/team?appName=Cluster0"
+        with closing(Connection(url)) as dead, closing(Connection(url)) as live, MongoClient(url) as other:
+            store = await MongoStore.open(live)
+            await store.commit({"a": b"saved"}, {}, [""])
+            left_open, unrelated = dead.client.start_session(), other.start_session()
+            for session in (left_open, unrelated):
+                session.start_transaction()
+            other.team.notes.insert_one({}, session=unrelated)
+            dead.database["records"].delete_many({}, session=left_open)
+            assert await store.commit({"a": b"later"}, {"a": (await store.read("a")).revision})
+            assert await contents(store) == [("a", b"later")]
+            unrelated.commit_transaction()  # Another program's is left alone.
 
 
 async def test_a_standalone_server_is_told_what_it_lacks(tmp_path):

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import shutil
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from habitus.errors import HabitusError
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser
+    from playwright.async_api import Browser, Playwright
 
 SETTING = "HABITUS_CHROMIUM"
 
@@ -38,6 +39,17 @@ def find_chromium() -> str | None:
 
 
 @asynccontextmanager
+async def _whole(start: Awaitable[Playwright]) -> AsyncIterator[Playwright]:
+    """If Ctrl-C cancelled Playwright's start, its driver would be left behind, with tracebacks."""
+    starting = asyncio.ensure_future(start)
+    try:
+        yield await asyncio.shield(starting)
+    finally:
+        with suppress(Exception):  # The same Ctrl-C may have ended the driver.
+            await (await starting).stop()
+
+
+@asynccontextmanager
 async def chromium() -> AsyncIterator[Browser]:
     try:
         from playwright.async_api import Error, async_playwright
@@ -46,7 +58,7 @@ async def chromium() -> AsyncIterator[Browser]:
             "This needs a browser. Install the `browser` extra "
             '(in a checkout: pip install ".[browser]") and Chromium.'
         ) from None
-    async with async_playwright() as playwright:
+    async with _whole(async_playwright().start()) as playwright:
         program = find_chromium() or playwright.chromium.executable_path
         if not Path(program).exists():
             raise HabitusError(

@@ -16,6 +16,8 @@ from habitus.errors import InputError, StorageError
 T = TypeVar("T")
 Document = dict[str, Any]
 
+APP_NAME = "habitus"
+
 _PATIENCE_SECONDS = 15  # Enough for a replica set to elect a new primary.
 _OUTAGE_SECONDS = 3
 _PARTS = re.compile(r"mongodb(?:\+srv)?://(?:[^@/?]*@)?(?P<hosts>[^@/?]+)(?:[/?][^@]*)?")
@@ -39,7 +41,9 @@ class Connection:
             raise InputError(_MALFORMED)
         try:
             with warnings.catch_warnings(action="error", category=UserWarning):  # Warnings quote options.
-                self.client: pymongo.MongoClient[Document] = pymongo.MongoClient(url, connect=False)
+                self.client: pymongo.MongoClient[Document] = pymongo.MongoClient(
+                    url, connect=False, appname=APP_NAME
+                )
                 self.database = self.client.get_default_database(
                     "habitus",
                     read_preference=pymongo.ReadPreference.PRIMARY,

@@ -7,22 +7,20 @@ import os
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Self, TypeVar
+from typing import Self
 
 from bson import ObjectId
 from gridfs import GridFSBucket
 from gridfs.errors import CorruptGridFile, NoFile
-from pymongo import DeleteOne, ReadPreference, ReplaceOne, UpdateOne
+from pymongo import DeleteOne, ReplaceOne, UpdateOne
 from pymongo.client_session import ClientSession
-from pymongo.read_concern import ReadConcern
 
 from habitus.adapters.mongodb.connection import Connection, Document
+from habitus.adapters.mongodb.transactions import snapshot, transact
 from habitus.design.hashing import hash_bytes
 from habitus.errors import StorageError
 from habitus.ports.store import Record
 from habitus.storage.migrations import FORMAT_KEY
-
-T = TypeVar("T")
 
 _LOCKS = 512
 _ABANDONED_AFTER = timedelta(days=1)
@@ -53,7 +51,9 @@ class MongoStore:
 
     async def scan(self, prefix: str) -> list[Record]:
         def find() -> list[Document]:
-            return self._atomically(lambda s: list(self._records.find(_under(prefix), session=s).sort("_id")))
+            return snapshot(
+                self._connection, lambda s: list(self._records.find(_under(prefix), session=s).sort("_id"))
+            )
 
         return await self._connection.do(lambda: self._with_files(find))
 
@@ -63,7 +63,6 @@ class MongoStore:
         expect: Mapping[str, str | None],
         clear: Sequence[str] = (),
     ) -> bool:
-        do = self._connection.do
         contents: dict[str, Document | None] = {}
         for key, value in writes.items():
             if isinstance(value, bytes):
@@ -71,9 +70,9 @@ class MongoStore:
             else:
                 contents[key] = None if value is None else {"value": value}
         # If this raises, it may have committed all the same, so the uploads stay.
-        done = await do(lambda: self._atomically(lambda s: self._apply(s, contents, expect, clear)))
+        done = await transact(self._connection, lambda s: self._apply(s, contents, expect, clear))
         if not done:
-            await do(lambda: self._drop_files(_files(list(contents.values()))))
+            await self._connection.do(lambda: self._drop_files(_files(list(contents.values()))))
         return done
 
     async def _upload(self, data: bytes) -> ObjectId:
@@ -146,12 +145,6 @@ class MongoStore:
                 return stream.read()
         except (NoFile, CorruptGridFile):
             return None
-
-    def _atomically(self, work: Callable[[ClientSession], T]) -> T:
-        with self._connection.client.start_session() as session:
-            return session.with_transaction(
-                work, ReadConcern("snapshot"), self._database.write_concern, ReadPreference.PRIMARY
-            )
 
 
 def _under(prefix: str) -> Document:
