@@ -78,6 +78,11 @@ async def edit_in_two_tabs(page, other):
     await press(page, "Undo")
     await expect(page.get_by_text("Undone.")).to_be_visible()
     await expect(editor(page)).to_have_value("Theirs.")
+    await page.get_by_label("Line to forget").select_option("Mine.")
+    await press(page, "Forget")
+    await press(page, "Forget it")
+    await expect(page.locator("habitus-overlay-history").get_by_role("status")).to_have_text("Forgotten.")
+    assert "Mine." not in json.dumps(await stored(other, "habitus-demo"))
 
 
 async def carry_a_flavor_over_a_reset(page, folder):
