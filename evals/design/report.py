@@ -8,12 +8,15 @@ from statistics import median
 
 from evals.design.benchmark import evaluations_to
 from evals.design.further import FURTHER
+from evals.design.held_out import HELD_OUT
 from evals.design.memory import PAIRS, evaluations_to_come_close
 from evals.design.stand_ins import gripper_metrics, masses, sensor_metrics
 from evals.design.targets import TARGETS
 from evals.design.tuning import TUNING
 from habitus.design.space import Space
 from habitus.design.templates import gripper, sensor
+
+_ARRIVALS = "Problem", "Variables", "Budget", "Runs within 2%", "Evaluations to 2%"
 
 
 def row(*cells):
@@ -51,8 +54,14 @@ def _arrivals(benchmarks_and_seeds):
     )
 
 
-def others(seeds):
-    row("Problem", "Variables", "Budget", "Runs within 2%", "Evaluations to 2%")
+def held_out(seeds):
+    row(*_ARRIVALS)
+    for benchmark in HELD_OUT:
+        _arrivals([(benchmark, seed) for seed in seeds])
+
+
+def tuning(seeds):
+    row(*_ARRIVALS)
     for benchmark in (*TUNING, *FURTHER):
         _arrivals([(benchmark, seed) for seed in seeds])
 
@@ -65,7 +74,7 @@ def starts(seeds):
         start = Space(benchmark.problem).parameters([chance.random() for _ in benchmark.start])
         return benchmark._replace(start=list(start.values())), seed
 
-    row("Problem", "Variables", "Budget", "Runs within 2%", "Evaluations to 2%")
+    row(*_ARRIVALS)
     for benchmark in TARGETS[:3]:
         _arrivals([elsewhere(benchmark, seed) for seed in seeds])
 
@@ -87,7 +96,7 @@ def memory(seeds):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (targets, starts, others, templates, memory)}
+    parts = {part.__name__: part for part in (targets, starts, tuning, held_out, templates, memory)}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--seeds", type=int, default=10)

@@ -74,7 +74,7 @@ class Continuation(_Section):
 
 
 class Task(_Section):
-    version: Literal[1]
+    version: Annotated[Literal[1], BeforeValidator(lambda given: 1 if given == "1" else given)]
     object: Subject
     task: Template
     objective: Objective

@@ -76,6 +76,8 @@ def _read_yaml(text: str) -> Any:
             cause = "indent with spaces, not tabs"
         elif "depth" in cause:
             cause = f"it is nested deeper than the limit of {_MAX_DEPTH} levels"
+        elif "\xa0" in text:
+            cause += " (it has no-break spaces, as from a web page: replace them with plain ones)"
         raise InputError(f"it is not valid YAML{place}: {cause}") from None
     # The library lets the errors of odd scalars, keys and directives through as they are.
     except (YAMLError, ValueError, TypeError, LookupError, AssertionError, RecursionError) as error:
