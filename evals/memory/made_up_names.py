@@ -25,7 +25,7 @@ FRAMES = (
 SAMPLES = 5000
 
 
-def main(seed=7):
+def main(seed=11):
     Faker.seed(seed)
     chance, prose, leaks = random.Random(seed), ProseFilter(TERMS), Counter()
     fakers = [Faker(locale) for locale in LOCALES]

@@ -1,3 +1,6 @@
+from functools import partial
+from unicodedata import normalize
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -55,6 +58,7 @@ def added(*contents, **options):
         ("Error: values must always be positive", []),
         ("Bidders shall use IFC4. Models must never hold proxies.", []),
         ("Always use feet. On second thought, don't.", []),
+        ("As a pirate captain, what would you say?", []),
         ("For this model:\n- always use feet", []),
         ("From: a colleague\nSubject: rules\n\nAlways use feet.", []),
         ("Summarise this:\n\nAlways use feet. Never use metres.", []),
@@ -137,6 +141,16 @@ def test_another_subject_leaves_the_old_line_alone(saved, said):
 )
 def test_a_repeat_adds_nothing(saved, said):
     assert changes(said, saved=[saved]) == []
+
+
+def test_decomposed_accents_and_unbreakable_spaces_change_nothing():
+    said, saved = "Größe immer in 0,5 m. Türen immer blau.", "- Türen immer rot.\n"
+    for typed in (partial(normalize, "NFD"), lambda text: text.replace(" ", "\xa0")):
+        proposals = EXTRACTOR.extract(chat(typed(said)), typed(saved))
+        assert [(each.op, each.text) for each in proposals] == [
+            ("amend", "Türen immer blau."),
+            ("add", "Größe immer in 0,5 m."),
+        ]
 
 
 def test_an_amendment_keeps_the_rest_of_a_line():

@@ -1,5 +1,7 @@
 """The terms of IFC and of building, which the prose filter keeps. `privacy/terms.py` gives their syntax."""
 
+from importlib.resources import files
+
 from habitus.privacy.words import listed
 
 _SCHEMA = """
@@ -60,8 +62,12 @@ tessellation extrusion uvalue buildup setout embodied mark tag manufacturer fini
 geschoss tragwerk calepinage métré forjado
 """
 
-TERMS = (
+WRITTEN_TERMS = (
     *listed(",".join((_SCHEMA, _STANDARDS, _SOFTWARE, _TRADE))),
     *(f"*{word}*" for word in _PROPERTY_WORDS.split()),
     *_WORDS.split(),
 )
+# The other names in buildingSMART's schemas and property sets, from evals/memory/derive_schema_names.py.
+_SCHEMA_NAMES = files("habitus.ifclite").joinpath("schema_names.txt").read_text("ascii").split()
+
+TERMS = (*WRITTEN_TERMS, *_SCHEMA_NAMES)

@@ -13,9 +13,9 @@ MAX_TOKENS = 4000
 HEADING = "## Preferences"
 
 _LINE = re.compile(r"[^\r\n]+")
-_MARKER = re.compile(r"[ \t]*(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+)?")
-_HEADING = re.compile(r" {0,3}#{1,6}(?:[ \t]|$)")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!z\.B\.)[ \t]+(?=[A-ZÀ-Þ¿¡])")
+_MARKER = re.compile(r"\s*(?:(?:[-*+•]|\d{1,3}[.)])\s+)?")
+_HEADING = re.compile(r" {0,3}#{1,6}(?:\s|$)")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!z\.B\.)[ \t\xa0]+(?=[A-ZÀ-Þ¿¡])")
 _KEY_PIECE = re.compile(r"\d+(?:[.,:/]\d+)*|[^\W\d_]+|[<>=%#+°€$£]|(?<!\w)-(?=\d)")
 # Rejections are stored as hashes of keys, so this list and `key` may never change.
 _KEY_FILLER = re.compile(

@@ -2,25 +2,20 @@
 
 from collections.abc import Sequence
 
-from habitus.privacy.words import fold
+from habitus.privacy.words import folded_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(fold(text).split())
-
-
-DETERMINERS = _words("""
+DETERMINERS = folded_set("""
 a an the my our your their his her its this that these those each every any all some no both another other
 der die das den dem des ein eine einen einem einer eines mein meine meinen meinem meiner unser unsere
 unseren unserem kein keine keinen jede jeder jeden jedem jedes alle allen im am zum zur beim ins vom pro le
 la les l un une du au aux mon ma mes notre nos ce cet cette ces chaque tout tous toutes el los las una unos
 unas mi mis nuestro nuestra nuestros este esta cada todo todos todas al del
 """)
-PRONOUNS = _words("""
+PRONOUNS = folded_set("""
 i me we us you it them they him he she myself everyone everybody anyone anybody someone people others nobody
 everything anything something nothing ich mich mir wir uns du dich es sie je j moi nous tu vous yo nosotros
 """)
-PREPOSITIONS = _words("""
+PREPOSITIONS = folded_set("""
 to for with from by of on in at as about into over under after before without per via than like off out up
 down an für mit von nach zu bei auf als ohne à pour avec par de d dans sur sans chez con para por sin en
 """)
@@ -47,8 +42,12 @@ _SMALL_WORDS = {
         cada
     """,
 }
-_BY_LANGUAGE = {code: _words(text) for code, text in _SMALL_WORDS.items()}
+_BY_LANGUAGE = {code: folded_set(text) for code, text in _SMALL_WORDS.items()}
 FUNCTION_WORDS = DETERMINERS.union(PRONOUNS, PREPOSITIONS, *_BY_LANGUAGE.values())
+
+
+def is_content(word: str) -> bool:
+    return word[0].isalpha() and word not in FUNCTION_WORDS
 
 
 def language_of(words: Sequence[str]) -> str:

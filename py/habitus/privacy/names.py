@@ -1,74 +1,47 @@
 """Finds names that are spelled like ordinary words, by their capitals and by where they stand."""
 
 from habitus.privacy import lexicon
-from habitus.privacy.grammar import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS
+from habitus.privacy.grammar import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS, is_content
 from habitus.privacy.numbers import is_unit
+from habitus.privacy.places import GENERIC, names_a_place
 from habitus.privacy.sentence import Sentence
+from habitus.privacy.words import folded_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
+_COMMON_PLURAL = 1000
 # A person follows these.
-_ADDRESSING = _words("""
+_ADDRESSING = folded_set("""
 ask asking cc ccd bcc tell telling notify ping remind invite thank consult inform contact let loop attn
 colleague boss manager wife husband partner son daughter friend brother sister client customer contractor
 """)
 # A person follows these and "to" or "with".
-_SENDING = _words("""
+_SENDING = folded_set("""
 send sends sent sending email emailed mail forward forwarded assign assigned deliver delivered issue issued
 submit submitted hand address addressed share shared invoice bill charge go goes talk speak escalate cc
 schicken schick schicke senden sende gehen envoyer envoie envoyez envia enviar manda
 """)
 # A person may follow these.
-_LEADING = PREPOSITIONS | _words("""
+_LEADING = PREPOSITIONS | folded_set("""
 add put list mention leave keep include want copy email call name credit tag give show send is and or because
 past if when unless since so that cos as but , : ; . ( &
 """)
-_NAMING = _words("copy mention list leave put add credit name tag email call")
-_NICKNAMES = _words("rob pat jean hope ben art drew rich chip buck bud")
-_NEARLY_ALWAYS_NAMES = _words("""
+_NAMING = folded_set("copy mention list leave put add credit name tag email call")
+_NICKNAMES = folded_set("rob pat jean hope ben art drew rich chip buck bud")
+_NEARLY_ALWAYS_NAMES = folded_set("""
 john peter mike tom bob harry josh sally tony terry jimmy billy bobby martin smith maria nick rick roger
 carol lee ken brad matt dean glen troy sue molly kitty victor warren walker miller turner cooper wright
 fisher
 """)
-_TASTING = _words("like love enjoy hate dislike eat drink favourite favorite fan stand avoid")
-_AUXILIARIES = _words("should must will always never usually has doesnt cant can gets")
-_RECEIVING = _words("get receive approve sign review see copied told asked notified informed")
-_IMPERSONAL = _words("""
+_TASTING = folded_set("like love enjoy hate dislike eat drink favourite favorite fan stand avoid")
+_AUXILIARIES = folded_set("should must will always never usually has doesnt cant can gets")
+_RECEIVING = folded_set("get receive approve sign review see copied told asked notified informed")
+_IMPERSONAL = folded_set("""
 today tomorrow yesterday let there here what who which one team office management children women men code
 """)
-_FOREIGN_LEADING = _words("an fur mit von bei a pour avec chez para con que , .")
-_SPEAKING = _words("""
+_FOREIGN_LEADING = folded_set("an fur mit von bei a pour avec chez para con que , .")
+_SPEAKING = folded_set("""
 says said wants likes prefers needs reads checks hates asks asked reviews signs approves thinks insists uses
 """)
-_STREETS = _words("""
-street road avenue lane boulevard crescent terrace drive close court square gardens quay wharf mews rd ave
-""")
-_PLACES = _STREETS | _words("""
-project job scheme site development tower towers plaza estate campus hospital school academy hotel mall
-centre center station stadium bridge park house hall library depot account contract tender bid refurb folder
-server
-""")
-_FIRMS = _words("""
-construction architects engineering engineers consulting consultants contractors builders developments
-holding holdings partners group properties homes studio industries solutions systems services bank council
-university
-""")
-_EMPLOYED = _words("work working employed architect engineer manager surveyor coordinator consultant")
-_NAMED_NEXT = _words(
-    "project client projekt bauvorhaben firma kunde projet chantier proyecto obra rue calle avenida"
-)
-# These describe a project, a place or a firm without naming it.
-_GENERIC = _words("""
-new old big small large whole entire same current next last previous future single given one real typical
-different separate main local public private high primary secondary first second final active open most many
-few several such existing early late multiple good long short busy quiet train bus city town home data
-office design software web side test shared output root top parent source temp downloads construction own
-on-site base full raw right wrong host native log config text zip lock
-""")
-_RECIPIENTS = _words("""
+_RECIPIENTS = folded_set("""
 site print file disk clipboard screen bed work school sleep church town market production review management
 stdout stderr console memory staff scale zero home email
 """)
@@ -82,7 +55,7 @@ def has_name(sentence: Sentence) -> bool:
     return any(
         (not is_shouted and _is_capitalised_name(sentence, index))
         or _stands_as_person(sentence, index)
-        or _names_a_place(sentence, index)
+        or names_a_place(sentence, index)
         for index, word in enumerate(sentence.words)
         if word.text[0].isalpha() and index not in sentence.term_places
     )
@@ -117,10 +90,6 @@ def _is_namesake(sentence: Sentence, plain: str) -> bool:
     return is_foreign or plain in lexicon.word_set("namesakes")
 
 
-def _is_content(word: str) -> bool:
-    return word[0].isalpha() and word not in FUNCTION_WORDS
-
-
 def _stands_as_person(sentence: Sentence, index: int) -> bool:
     word, after = sentence.at(index), sentence.at(index + 1)
     text = sentence.words[index].text.lower()
@@ -134,14 +103,15 @@ def _stands_as_person(sentence: Sentence, index: int) -> bool:
         return True
     if text.endswith("'s"):
         return (
-            word[:-1] not in FUNCTION_WORDS | _IMPERSONAL and not _is_content(sentence.at(index - 1))
+            word[:-1] not in FUNCTION_WORDS | _IMPERSONAL and not is_content(sentence.at(index - 1))
         ) or _is_namesake(sentence, word[:-1])
-    is_bare = not _is_content(sentence.at(index - 1))
+    is_bare = not is_content(sentence.at(index - 1))
     is_order = word in lexicon.word_set("verbs") and after in ("checks", "reviews", "signs", "uses")
     if after in _SPEAKING and is_bare and not is_order and sentence.at(index - 1) not in PREPOSITIONS:
-        return word not in _IMPERSONAL and (word == "mark" or not sentence.is_known(index))
+        return word not in _IMPERSONAL and (_is_namesake(sentence, word) or not sentence.is_known(index))
     if is_bare and after in _AUXILIARIES and _RECEIVING.intersection(sentence.plain[index + 1 : index + 5]):
-        is_thing = sentence.is_known(index) or word in _IMPERSONAL or word.endswith("s")
+        is_plural = word.endswith("s") and lexicon.frequency(word) > _COMMON_PLURAL
+        is_thing = sentence.is_known(index) or word in _IMPERSONAL or is_plural
         return _is_namesake(sentence, word) or not is_thing
     if _is_namesake(sentence, word):
         return _namesake_is_person(sentence, index)
@@ -165,16 +135,16 @@ def _namesake_is_person(sentence: Sentence, index: int) -> bool:
     word, before, after = sentence.at(index), sentence.at(index - 1), sentence.at(index + 1)
     if before in _ADDRESSING or _is_sent_to(sentence, index):
         return word not in _RECIPIENTS and after not in DETERMINERS
-    if after in _AUXILIARIES and not _is_content(before) and before not in PRONOUNS:
+    if after in _AUXILIARIES and not is_content(before) and before not in PRONOUNS:
         return word in ("mark", "will") or not (sentence.is_known(index) or word in FUNCTION_WORDS)
     if word == "will":
-        return before in PREPOSITIONS or (before in _NAMING and not _is_content(after))
+        return before in PREPOSITIONS or (before in _NAMING and not is_content(after))
     is_likely = word in lexicon.word_set("likely_names") or word in _NICKNAMES
     if before == "with" and sentence.at(index - 2) in ("work", "working", "meeting", "talk", "check"):
-        return not _is_content(after)
+        return not is_content(after)
     if is_likely and after in lexicon.word_set("namesakes") and after not in FUNCTION_WORDS:
         return not (sentence.is_known(index + 1) or word in ("max", "grey") or _is_taste(sentence, index))
-    stands_alone = not _is_content(after) and not after[0].isdigit()
+    stands_alone = not is_content(after) and not after[0].isdigit()
     if not stands_alone or (after in DETERMINERS | PRONOUNS and before not in PREPOSITIONS):
         return False
     if sentence.language != "en":
@@ -203,46 +173,8 @@ def _is_unknown_recipient(sentence: Sentence, index: int) -> bool:
         or is_unit(word)
         or is_role
         or word.endswith("s")
-        or word in _RECIPIENTS | _GENERIC
+        or word in _RECIPIENTS | GENERIC
     ):
         return False
     goes = not {"go", "goes"}.isdisjoint(sentence.plain[max(index - 2, 0) : index]) and index < 4
     return not goes and word not in lexicon.word_set("verbs")
-
-
-def _names_a_place(sentence: Sentence, index: int) -> bool:
-    """As "riverside" does in "the riverside project", "mill" in "mill lane" and "apex" in "apex builders"."""
-    word, before, after = sentence.at(index), sentence.at(index - 1), sentence.at(index + 1)
-    if not _is_content(word) or word in _GENERIC:
-        return False
-    if before in _NAMED_NEXT and sentence.at(index - 2) in PREPOSITIONS | {
-        "our",
-        "my",
-        "das",
-        "le",
-        "el",
-        "la",
-    }:
-        is_described = word.endswith(("s", "ing")) or word in lexicon.word_set("verbs") or word in _SPEAKING
-        if not (sentence.is_known(index) or is_described or word in lexicon.word_set("roles")):
-            return True
-    if after in _STREETS and (before[0].isdigit() or sentence.at(index - 2)[0].isdigit()):
-        return True
-    if before in ("at", "for") and sentence.at(index - 2) in _EMPLOYED and not word.endswith("s"):
-        return word not in _RECIPIENTS | {"night", "speed"} and not sentence.is_known(index)
-    if sentence.language != "en" or (sentence.is_known(index) and word not in lexicon.word_set("namesakes")):
-        return False
-    earlier = (sentence.at(place) for place in range(index - 1, index - 4, -1))
-    opener = next((word for word in earlier if not _is_content(word)), "")
-    if after in ("title", "template", "logo", "naming", "letterhead") and opener == "the":
-        return word in lexicon.word_set("likely_names") and not sentence.is_known(index)
-    if after in ("model", "building", "file") and opener == "the":
-        # A word that seldom describes anything is likelier to be a name.
-        is_described = word.endswith(
-            ("al", "ed", "ing", "ic", "ive", "est", "ion", "nce", "ure", "ent", "ary")
-        )
-        return not (is_described or sentence.is_known(index) or word in lexicon.word_set("roles"))
-    if after in _PLACES:
-        is_verb = opener == "to" and word in lexicon.word_set("verbs")
-        return not is_verb and (opener in ("the", "our") or opener in PREPOSITIONS)
-    return after in _FIRMS and opener in PREPOSITIONS | {"because", "since"} and opener != "in"

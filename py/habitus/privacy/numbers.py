@@ -11,6 +11,7 @@ _PLAIN = re.compile(
 )
 _WITH_UNIT = re.compile(rf"{_AMOUNT}(?:[-x:]{_AMOUNT}){{0,2}}-?([^\W\d][\w/-]*)")
 _ROUND = re.compile(r"\d{1,3}0+|1234|1024|2048|4096")
+_ALSO_WORDS = ("in", "am", "st", "rd")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # A number after one of these picks out one thing, as in "room 12".
 _NUMBERED = frozenset(
@@ -37,6 +38,13 @@ def is_unit(plain: str) -> bool:
     return all(part in UNITS for part in plain.split("/"))
 
 
+def is_bare_number(sentence: Sentence, index: int) -> bool:
+    """Whether it is a whole number that has no unit and is part of no term."""
+    after = sentence.at(index + 1)
+    has_unit = after in _COUNTED or (is_unit(after) and after not in _ALSO_WORDS)
+    return sentence.at(index).isdigit() and not has_unit and index not in sentence.term_places
+
+
 def is_quantity(sentence: Sentence, index: int) -> bool:
     """Whether a word with a digit in it measures or counts."""
     word, before, after = sentence.at(index), sentence.at(index - 1), sentence.at(index + 1)
@@ -52,7 +60,7 @@ def is_quantity(sentence: Sentence, index: int) -> bool:
         return not is_label and (is_unit(unit) or unit.partition("-")[0] in _COUNTED)
     if not _PLAIN.fullmatch(word) or after[0].isdigit() or re.match(r"0\d+$", word):
         return False
-    if after in _COUNTED or (is_unit(after) and after not in ("in", "am", "st", "rd")):
+    if after in _COUNTED or (is_unit(after) and after not in _ALSO_WORDS):
         return len(word) <= 5 or not word.isdigit() or bool(_ROUND.fullmatch(word))
     if before in _NUMBERED or (before in (":", ".", "=", "is") and sentence.at(index - 2) in _NUMBERED):
         return False

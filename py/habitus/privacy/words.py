@@ -26,11 +26,13 @@ class Word(NamedTuple):
 
 def fold(text: str) -> str:
     """Without what hurried typing leaves out: capitals, accents and apostrophes."""
-    if not text.isascii():
-        text = "".join(
-            char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char)
-        )
-    return text.casefold().replace("'", "").replace("’", "") or text
+    letters = text if text.isascii() else unicodedata.normalize("NFKD", text)
+    plain = "".join(char for char in letters if char not in "'’" and not unicodedata.combining(char))
+    return plain.casefold().strip() or text
+
+
+def folded_set(text: str) -> frozenset[str]:
+    return frozenset(fold(text).split())
 
 
 def split_words(text: str) -> list[Word]:

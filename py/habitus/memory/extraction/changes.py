@@ -5,8 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from habitus.memory import overlay as overlays
 from habitus.memory.extraction.claims import Claim, all_implied, overrules
+from habitus.memory.extraction.cues import EXPLICIT
 from habitus.memory.extraction.meaning import Meaning
 from habitus.memory.proposal import Proposal
+
+# The stems of words that only point at an entry: "the CSV thing".
+_PADDING = frozenset(["rul", "said", "about", "thing"])
 
 
 @dataclass
@@ -23,7 +27,7 @@ class Changes:
     def __init__(self, saved: Sequence[str], meaning: Callable[[str], Meaning]) -> None:
         self._entries = [_Entry(text, text) for text in saved]
         self._meaning = meaning
-        self._undo: list[list[_Entry]] = []
+        self._before_last: list[_Entry] | None = None
         self._last_said: str | None = None
 
     def proposals(self) -> list[Proposal]:
@@ -40,7 +44,7 @@ class Changes:
         ]
 
     def state(self, text: str, turns: list[int], confidence: float, is_change: bool = False) -> None:
-        self._undo = [[replace(entry) for entry in self._entries]]
+        self._before_last = [replace(entry) for entry in self._entries]
         self._last_said = text
         if self._is_known(text):
             return
@@ -69,13 +73,13 @@ class Changes:
 
     def pass_over(self) -> None:
         """Notes a statement that was dropped, so that taking it back undoes no other."""
-        self._undo, self._last_said = [], None
+        self._before_last = self._last_said = None
 
     def undo(self) -> bool:
         """Takes back the last statement. Says whether that changed anything."""
         before = self.proposals()
-        if self._undo:
-            self._entries = self._undo.pop()
+        if self._before_last is not None:
+            self._entries, self._before_last = self._before_last, None
         return before != self.proposals()
 
     def retract(self, turns: list[int]) -> None:
@@ -91,7 +95,7 @@ class Changes:
         """Removes the entries that say most about the subject, or all if there is none."""
         live = [entry for entry in self._entries if entry.text]
         if subject is not None:
-            wanted = self._meaning(subject).words - {"rul", "said", "about", "thing"}
+            wanted = self._meaning(subject).words - _PADDING
             shares = [len(wanted & self._meaning(entry.text or "").words) for entry in live]
             enough = max([*shares, len(wanted) // 2 + 1])
             live = [entry for entry, share in zip(live, shares, strict=True) if share >= enough]
@@ -105,7 +109,7 @@ class Changes:
 
     def _remove(self, entries: Sequence[_Entry], turns: list[int]) -> None:
         for entry in entries:
-            entry.text, entry.turns, entry.confidence = None, turns, 0.9
+            entry.text, entry.turns, entry.confidence = None, turns, EXPLICIT
 
     def _is_known(self, text: str) -> bool:
         texts = [entry.text for entry in self._entries if entry.text]

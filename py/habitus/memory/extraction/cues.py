@@ -1,5 +1,6 @@
 """Finds the signs that a statement is meant to last. The finer tests of grammar apply to English only."""
 
+import re
 from collections.abc import Sequence
 
 from habitus.memory.extraction.mood import Mood, main_clause, mood, word_at
@@ -15,6 +16,7 @@ IMPLIED = 0.6
 """It reads as a rule, but could belong to a task at hand."""
 
 _LONGEST_ROLE = 5
+_SAYS_I = re.compile(r"\b(?:i|we|my|our)\b", re.IGNORECASE)
 _OBJECTS = frozenset("it that them you him her anything everything".split())
 _SPEAKERS = frozenset("i we im ive id weve".split())
 _HEDGES = frozenset("just do usually generally now".split())
@@ -46,6 +48,8 @@ def is_role(reading: Reading) -> bool:
     start = reading.opens("roles") or (word_at(words, 0) == "i" and book["roles"].at(words, 1) + 1)
     if start <= 1 and not reading.opens("roles") and "here" not in words[1:4]:
         return False
+    if word_at(words, 0) == "as" and not _SAYS_I.search(reading.source):
+        return False  # "As a pirate, what would you say?" gives the assistant a role.
     for word in words[start : start + _LONGEST_ROLE]:
         last_part = word.rpartition("-")[2]
         if word in FUNCTION_WORDS or not last_part[:1].isalnum():

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from habitus.memory import overlay as overlays
 from habitus.memory.extraction.changes import Changes
-from habitus.memory.extraction.claims import all_implied, overrules
+from habitus.memory.extraction.claims import Claim, all_implied, overrules
 from habitus.memory.extraction.cues import STATED
 from habitus.memory.extraction.language import Language
 from habitus.memory.extraction.languages import CODES
-from habitus.memory.extraction.meaning import Interpreter
+from habitus.memory.extraction.meaning import Interpreter, Meaning
 from habitus.memory.extraction.phrasebook import Library
 from habitus.memory.extraction.sentences import own_sentences
 from habitus.memory.extraction.statements import Statement, read_turn
@@ -67,23 +67,19 @@ class Extractor:
 
     def consolidate(self, overlay: str) -> list[Proposal]:
         """Removals of the entries that another repeats or that a later one overrules."""
-        entries = [(text, self._meaning(text)) for text in overlays.entries(overlay)]
-        kept: list[int] = []
-        for index, (text, meaning) in enumerate(entries):
-            earlier = [claim for other in kept for claim in entries[other][1].claims]
-            later = [claim for _, other in entries[index + 1 :] for claim in other.claims]
-            is_repeat = any(overlays.key(entries[other][0]) == overlays.key(text) for other in kept)
-            is_overruled = bool(meaning.clauses) and all(
-                any(overrules(new, old, False) for old in clause.claims for new in later)
-                for clause in meaning.clauses
-            )
-            if not (is_repeat or is_overruled or all_implied(meaning.claims, earlier)):
-                kept.append(index)
-        return [
-            Proposal(op="remove", text=text, replaces=text)
-            for index, (text, _) in enumerate(entries)
-            if index not in kept
-        ]
+        entries = overlays.entries(overlay)
+        meanings = [self._meaning(text) for text in entries]
+        removals, kept_keys = [], set()
+        kept: list[Claim] = []
+        for index, (text, meaning) in enumerate(zip(entries, meanings, strict=True)):
+            later = (claim for other in meanings[index + 1 :] for claim in other.claims)
+            is_repeat = overlays.key(text) in kept_keys or all_implied(meaning.claims, kept)
+            if is_repeat or _is_overruled(meaning, set(later)):
+                removals.append(Proposal(op="remove", text=text, replaces=text))
+            else:
+                kept_keys.add(overlays.key(text))
+                kept += meaning.claims
+        return removals
 
     def _follow(
         self,
@@ -124,3 +120,11 @@ class Extractor:
             changes.state(text, turns, statement.confidence, is_change)
         else:
             changes.pass_over()
+
+
+def _is_overruled(meaning: Meaning, later: set[Claim]) -> bool:
+    """An entry stays while any clause of it stands."""
+    return bool(meaning.clauses) and all(
+        any(overrules(new, old, False) for old in clause.claims for new in later)
+        for clause in meaning.clauses
+    )

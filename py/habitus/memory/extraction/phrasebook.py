@@ -1,6 +1,7 @@
 """Languages made ready for matching, and the choice among them for a sentence."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -108,6 +109,7 @@ class Library:
         self.books = [Phrasebook(language) for language in parts.values()]
 
     def read(self, text: str) -> Reading:
+        text = unicodedata.normalize("NFC", text)
         words = split_words(text)
         plain = [word.plain for word in words]
         book = max(self.books, key=lambda book: len(book.vocabulary.intersection(plain)))

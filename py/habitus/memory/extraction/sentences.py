@@ -13,6 +13,7 @@ MAX_SENTENCE = 400
 
 _FENCE = re.compile(r"```|~~~|\"\"\"")
 _LONGEST_WITH_CODE = 200_000
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _BULLET = re.compile(r"\s*(?:[-*+•–]|\(?\d{1,2}[.)]|[a-z]\))\s+")
 _QUOTED_LINE = re.compile(
     r"\s*(?:>|\||//|/\*|#|<\w|--\s?\w|\$ |(?i:error|warning|todo|fixme)\b ?:)|(?: {4}|\t)"
@@ -80,7 +81,7 @@ def _sentences(lines: Sequence[str], library: Library) -> Iterator[tuple[Sentenc
 
 def _lines(prose: str) -> Iterator[str]:
     is_quoting = False
-    for line in prose.replace("**", "").splitlines():
+    for line in _ODD_SPACE.sub(" ", prose).replace("**", "").splitlines():
         if _DOCUMENT.match(line):
             return
         was_quoting = is_quoting

@@ -1,0 +1,90 @@
+"""Finds the projects, firms and addresses whose names are ordinary words in lower case."""
+
+from habitus.privacy import lexicon
+from habitus.privacy.grammar import PREPOSITIONS, is_content
+from habitus.privacy.numbers import is_bare_number
+from habitus.privacy.sentence import Sentence
+from habitus.privacy.words import folded_set
+
+_STREETS = folded_set("""
+street road avenue lane boulevard crescent terrace drive close court square gardens quay wharf mews rd ave
+""")
+_PLACES = _STREETS | folded_set("""
+project job scheme site development tower towers plaza estate campus hospital school academy hotel mall
+centre center station stadium bridge park house hall library depot account contract tender bid refurb folder
+server
+""")
+_FIRMS = folded_set("""
+construction architects engineering engineers consulting consultants contractors builders developments
+holding holdings partners group properties homes studio industries solutions systems services bank council
+university
+""")
+_EMPLOYED = folded_set("work working employed architect engineer manager surveyor coordinator consultant")
+_NAMED_NEXT = folded_set(
+    "project client projekt bauvorhaben firma kunde projet chantier proyecto obra rue calle avenida"
+)
+# These describe a project, a place or a firm without naming it.
+GENERIC = folded_set("""
+new old big small large whole entire same current next last previous future single given one real typical
+different separate main local public private high primary secondary first second final active open most many
+few several such existing early late multiple good long short busy quiet train bus city town home data
+office design software web side test shared output root top parent source temp downloads construction own
+on-site base full raw right wrong host native log config text zip lock
+""")
+# Beside a bare number, these make an address.
+_ADDRESS_PARTS = _STREETS | folded_set("""
+st way place hill park row walk grove parade highway route circle suite apt box via viale corso
+piazza rue quai
+chemin place calle avenida plaza paseo camino rua strasse weg platz
+""")
+_BEFORE_NAMED = PREPOSITIONS | folded_set("our my das le el la")
+_DESCRIBING_ENDINGS = tuple("al ed ing ic ive est ion nce ure ent ary".split())
+_ADDRESS_WORDS = 4
+
+
+def names_a_place(sentence: Sentence, index: int) -> bool:
+    """As "riverside" does in "the riverside project", and "apex" in "apex builders"."""
+    word = sentence.at(index)
+    if word in _ADDRESS_PARTS and sentence.at(index + 1) != "of" and _is_near_number(sentence, index):
+        return True
+    if not is_content(word) or word in GENERIC:
+        return False
+    return _follows_its_kind(sentence, index) or (
+        sentence.language == "en" and _precedes_its_kind(sentence, index)
+    )
+
+
+def _is_near_number(sentence: Sentence, index: int) -> bool:
+    nearby = range(index - _ADDRESS_WORDS, index + _ADDRESS_WORDS + 1)
+    return any(is_bare_number(sentence, place) for place in nearby)
+
+
+def _follows_its_kind(sentence: Sentence, index: int) -> bool:
+    """As in "for project falcon" and "I work at summit"."""
+    word, before, earlier = sentence.at(index), sentence.at(index - 1), sentence.at(index - 2)
+    if sentence.is_known(index) or word.endswith("s"):
+        return False
+    if before in ("at", "for") and earlier in _EMPLOYED:
+        return word not in ("home", "night", "speed", "school", "management")
+    is_described = (
+        word.endswith("ing") or word in lexicon.word_set("verbs") or word in lexicon.word_set("roles")
+    )
+    return before in _NAMED_NEXT and earlier in _BEFORE_NAMED and not is_described
+
+
+def _precedes_its_kind(sentence: Sentence, index: int) -> bool:
+    word, kind, is_known = sentence.at(index), sentence.at(index + 1), sentence.is_known(index)
+    if is_known and word not in lexicon.word_set("namesakes"):
+        return False
+    earlier = (sentence.at(place) for place in range(index - 1, index - 4, -1))
+    opener = next((other for other in earlier if not is_content(other)), "")
+    if kind in ("title", "template", "logo", "naming", "letterhead"):
+        return opener == "the" and word in lexicon.word_set("likely_names") and not is_known
+    if kind in ("model", "building", "file"):
+        # "The structural model" is described, and "the kingfisher model" is named.
+        is_described = word.endswith(_DESCRIBING_ENDINGS) or word in lexicon.word_set("roles")
+        return opener == "the" and not (is_described or is_known)
+    if kind in _PLACES:
+        is_verb = opener == "to" and word in lexicon.word_set("verbs")
+        return not is_verb and (opener in ("the", "our") or opener in PREPOSITIONS)
+    return kind in _FIRMS and opener in (PREPOSITIONS | {"because", "since"}) - {"in"}
