@@ -68,6 +68,7 @@ async def dispatch(engine: Engine, load: Callable[[str], Awaitable[None]], name:
             given = shapes.arguments.model_validate_json(arguments)
         except ValidationError as error:
             raise InputError(f"{name} was given a wrong argument: {explain(error)}") from None
+        del arguments  # An imported file is megabytes, and WebAssembly memory never shrinks.
         result = await method(service, **dict(given))
         return f'{{"result":{shapes.result.dump_json(result, exclude_none=True).decode()}}}'
     except Exception as error:

@@ -1,5 +1,6 @@
 """The engine in a Pyodide worker. `facilities` is what worker/main.ts provides."""
 
+import gc
 import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -96,4 +97,7 @@ def start(facilities: Any, vocabulary_json: str) -> Callable[[str, str], Awaitab
         load=load,
         endpoint_adapter=_openai_model,
     )
+    # Mining makes many small objects and no cycles, so frequent searches for garbage only slow it.
+    gc.freeze()
+    gc.set_threshold(50_000)
     return lambda name, arguments: dispatch(engine, load, name, arguments)

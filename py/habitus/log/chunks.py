@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from habitus.log.actions import Action, History, Kind
 from habitus.log.clock import Clock
 from habitus.values import Value
+from habitus.vocabulary import Text
 
 PREFIX = "log/"
 HEAD_KEY = "log/head"
@@ -16,21 +17,34 @@ CHUNK_PREFIX = "log/chunk/"
 CHUNK_SIZE = 500
 
 
-class Chunk(Value):
-    kinds: list[Kind]
+class Outline(Value):
+    """As much of a chunk as mining needs. Its kinds are plain tuples, which parse several times faster."""
+
+    kinds: Sequence[tuple[str, tuple[tuple[str, Text], ...]]]
     kind: list[int]
     at: list[int]
-    seq: list[int]
     failed: list[int]
+
+    @model_validator(mode="after")
+    def _columns_agree(self) -> Self:
+        if not (len(self.kind) == len(self.at) > 0):
+            raise ValueError("the columns differ in length")
+        listed = set(self.kind)
+        if not 0 <= min(listed) <= max(listed) < len(self.kinds):
+            raise ValueError("an action is of no listed kind")
+        return self
+
+
+class Chunk(Outline):
+    kinds: list[Kind]
+    seq: list[int]
     counts: dict[int, dict[str, int | float]]
     durations: dict[int, int | float]
 
     @model_validator(mode="after")
-    def _columns_agree(self) -> Self:
-        if not (len(self.kind) == len(self.at) == len(self.seq) > 0):
+    def _all_are_numbered(self) -> Self:
+        if len(self.seq) != len(self.at):
             raise ValueError("the columns differ in length")
-        if not 0 <= min(self.kind) <= max(self.kind) < len(self.kinds):
-            raise ValueError("an action is of no listed kind")
         return self
 
     @staticmethod

@@ -34,7 +34,11 @@ def read_log(data: bytes) -> list[RawAction]:
     events = _events(read_json(data))
     if any(isinstance(event, dict) and "kind" in event and "intent" not in event for event in events[:1]):
         raise InputError("it is an audit log, not an action log")
-    actions = [_action(event, number) for number, event in enumerate(events, 1) if event is not None]
+    actions = []
+    for index, event in enumerate(events):
+        events[index] = None  # Or a large file would be in memory twice.
+        if event is not None:
+            actions.append(_action(event, index + 1))
     if actions and actions[0].at > actions[-1].at:
         actions.reverse()  # Newest first: actions of the same moment are in reverse too.
     return sorted(actions, key=lambda action: (action.at, action.seq))

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from habitus.log.actions import Action, History, Kind
-from habitus.log.chunks import CHUNK_PREFIX, HEAD_KEY, Chunk, Head
+from habitus.log.chunks import CHUNK_PREFIX, HEAD_KEY, Chunk, Head, Outline
 from habitus.log.clock import Clock
 from habitus.settings import Settings
 from habitus.storage.database import Transaction
 from habitus.values import DAY
+from habitus.vocabulary import Text
 
 
 class _Columns(NamedTuple):
@@ -33,19 +34,19 @@ class HistoryReader:
     """A kind keeps its number from one read to the next, so that the miner can build on its last run."""
 
     def __init__(self) -> None:
-        self._numbers: dict[Kind, int] = {}
+        self._numbers: dict[tuple[str, tuple[tuple[str, Text], ...]], int] = {}
         self._parsed: dict[tuple[str, str], _Columns] = {}
 
     async def read(self, tx: Transaction, since: int) -> History:
         parsed = {}
         for record in await tx.scan(CHUNK_PREFIX):
             columns = self._parsed.get((record.key, record.revision))
-            if columns is None and (chunk := tx.parse(record, Chunk)):
+            if columns is None and (chunk := tx.parse(record, Outline)):
                 columns = self._columns(chunk)
             if columns:
                 parsed[record.key, record.revision] = columns
         self._parsed = parsed
-        history = History(list(self._numbers))
+        history = History([Kind(*kind) for kind in self._numbers])
         for columns in parsed.values():
             kept = columns if columns.earliest >= since else _without_older(columns, since)
             history.failed.update(len(history.at) + index for index in kept.failed)
@@ -53,7 +54,7 @@ class HistoryReader:
             history.at.extend(kept.at)
         return history
 
-    def _columns(self, chunk: Chunk) -> _Columns:
+    def _columns(self, chunk: Outline) -> _Columns:
         numbers = [self._numbers.setdefault(kind, len(self._numbers)) for kind in chunk.kinds]
         return _Columns([numbers[kind] for kind in chunk.kind], chunk.at, chunk.failed, min(chunk.at))
 

@@ -55,10 +55,11 @@ def find_seeds(stream: Stream, counts: RunCounts, min_occurrences: int) -> Itera
     rates = {s: uses / stream.size if uses >= min_occurrences else NEVER for s, uses in stream.uses.items()}
     rates[BREAK] = NEVER
     only = {ord(wildcard): members[0] for wildcard, members in stream.members.items() if len(members) == 1}
+    least = 2 + (stream.size > 20_000)
     best: dict[str, float] = {}
     for table in (counts.pairs, counts.triples, counts.skips, counts.intent_pairs):
         find = _common_triples if table is counts.triples else _common_pairs
-        for run, count, expected in find(table, rates, stream.size):
+        for run, count, expected in find(table, rates, stream.size, min(least, min_occurrences)):
             # Actions that merely keep company are as common the other way round.
             reverse = table.get(run[::-1] if run[0] != run[-1] else (run[1], run[0], run[1]), 0)
             if reverse > expected:
@@ -77,21 +78,23 @@ def find_seeds(stream: Stream, counts: RunCounts, min_occurrences: int) -> Itera
         yield from sorted(tied, key=lambda steps: steps.translate(ranks))
 
 
-def _common_pairs(table: Counter[_Run], rates: dict[str, float], size: int) -> list[tuple[_Run, int, float]]:
+def _common_pairs(
+    table: Counter[_Run], rates: dict[str, float], size: int, least: int
+) -> list[tuple[_Run, int, float]]:
     surprise = _least_surprise(size)
     return [
         (run, count, expected)
         for run, count in table.items()
-        if count > 1
+        if count >= least
         if count > 1.2 * (expected := size * rates[run[0]] * rates[run[1]])
         if run[0] != run[1] and (count - expected) ** 2 > surprise * expected
     ]
 
 
 def _common_triples(
-    table: Counter[_Run], rates: dict[str, float], size: int
+    table: Counter[_Run], rates: dict[str, float], size: int, least: int
 ) -> list[tuple[_Run, int, float]]:
-    least, surprise = 2 + (size > 20_000), _least_surprise(size)
+    surprise = _least_surprise(size)
     return [
         (run, count, expected)
         for run, count in table.items()
