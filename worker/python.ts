@@ -18,7 +18,8 @@ export async function bootPython(runtime: URL, first: string[]): Promise<Python>
     if (!described) throw new Error(`This build has no pack named ${pack}.`);
     const archives = described.files.map(async (file) => {
       const response = await fetchAsset(runtime, file);
-      return unzipSync(new Uint8Array(await response.arrayBuffer()));
+      const zip = new Response(response.body?.pipeThrough(new DecompressionStream("gzip")));
+      return unzipSync(new Uint8Array(await zip.arrayBuffer()));
     });
     return Object.assign({}, ...(await Promise.all(archives)));
   };

@@ -46,14 +46,13 @@ async def in_the_browser(name: str, rounds: int, cpu: bool) -> list[bool]:
         download = bench.download(site)
     usual = {name: median(samples) for name, samples in bench.samples.items()}
     worst = {name: max(samples) for name, samples in bench.samples.items()}
-    longest = max(worst["longest task"], worst["burst"])
     return [
         ratio("Full mine, to the baseline", usual["full mine"], usual["baseline"], 3),
         ratio("Mining again, to the baseline", usual["mine again"], usual["baseline"], 1),
         ratio("Boot, to stock Pyodide's", usual["boot"], usual["stock boot"], 0.6),
         row(
             "Longest task on the main thread",
-            longest,
+            worst["longest task"],
             50,
             "ms",
             f"1,000 records take {usual['burst']:.1f} ms",

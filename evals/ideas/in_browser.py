@@ -115,6 +115,8 @@ class Bench:
         page = await self._page()
         await page.evaluate(WATCH_TASKS)
         await page.evaluate(NO_BACKGROUND_RUN)
+        if self._cpu:
+            await self._browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline"])
         await self._time("boot", page, BOOT, self._vocabulary)
         await self._mine("full mine", page)
         for start in range(0, 3 * MORE, MORE):
@@ -123,7 +125,11 @@ class Bench:
             await self._mine("mine again", page)
         self.samples["burst"].append(await page.evaluate(RECORD, json.dumps(self._later)))
         await page.evaluate("() => habitus.flush()")
-        self.samples["longest task"].append(max(await page.evaluate("() => longTasks"), default=0))
+        if self._cpu:
+            tasks = _main_thread_tasks(json.loads(await self._browser.stop_tracing())["traceEvents"])
+        else:
+            tasks = [*await page.evaluate("() => longTasks"), self.samples["burst"][-1]]
+        self.samples["longest task"].append(max(tasks))
         await self._note_heap("heap", page)
         await page.close()
 
@@ -169,3 +175,10 @@ class Bench:
     async def _note_heap(self, name: str, page: Page) -> None:
         [worker] = page.workers
         self.samples[name].append(await worker.evaluate("() => pythonMemory.buffer.byteLength") / 2**20)
+
+
+def _main_thread_tasks(trace: list[dict]) -> list[float]:
+    """The CPU milliseconds of each. On a busy machine, a task's elapsed time is mostly waiting."""
+    threads = {event["tid"] for event in trace if event.get("args", {}).get("name") == "CrRendererMain"}
+    tasks = [event for event in trace if event["name"] == "RunTask" and event["tid"] in threads]
+    return [task["tdur"] / 1000 for task in tasks if "tdur" in task]

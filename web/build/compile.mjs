@@ -1,7 +1,7 @@
 // Replaces the Python source in each zip file of a folder with Pyodide's bytecode.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { unzipSync, zipSync } from "fflate";
+import { gzipSync, unzipSync, zipSync } from "fflate";
 import { loadPyodide } from "pyodide";
 
 const pyodide = await loadPyodide();
@@ -29,5 +29,8 @@ for (const name of readdirSync(folder)) {
   const files = Object.entries(unzipSync(readFileSync(path))).map(([file, data]) =>
     compiles(file) ? [`${file}c`, compile(file, data)] : [file, data],
   );
-  writeFileSync(path, zipSync(Object.fromEntries(files), { level: 9, mtime: "2000-01-01T00:00" }));
+  // Python reads the standard library's zip file itself. A pack is gzipped whole, for the browser to inflate.
+  const isPack = name.endsWith(".pack");
+  const zip = zipSync(Object.fromEntries(files), { level: isPack ? 0 : 9, mtime: "2000-01-01T00:00" });
+  writeFileSync(path, isPack ? gzipSync(zip, { level: 9, mtime: 0 }) : zip);
 }

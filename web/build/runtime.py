@@ -89,7 +89,8 @@ def _compiled(archives: dict[str, Files]) -> dict[str, Path]:
     compiler = Path(__file__).with_name("compile.mjs")
     version = digest((PYODIDE / "package.json").read_bytes(), compiler.read_bytes())
     names = {
-        name: f"{name}-{digest(version, *files, *files.values())}.zip" for name, files in archives.items()
+        name: f"{name}-{digest(version, *files, *files.values())}.{'zip' if name == 'stdlib' else 'pack'}"
+        for name, files in archives.items()
     }
     if stale := [name for name in archives if not (CACHE / names[name]).exists()]:
         with TemporaryDirectory() as folder:
