@@ -68,7 +68,9 @@ DOCS = _any(r"""
     typings? typescript type_(?:definitions|declarations) the_types_(?:of|for) tests? (?:error_)?messages?
     clarif\w+
 """)
-_FUTURE = _any(r"will_.*(?:next|future|later|coming)_(?:major|minor|release|version) (?:plan|intend)_to")
+_FUTURE = _any(r"""
+    will_.{0,120}(?:next|future|later|coming)_(?:major|minor|release|version) (?:plan|intend)_to
+""")
 _EXCEPTION = re.compile(
     r"\W*(?:except|unless|apart from|other than)\b(?!.*\b(?:name|order|spelling|path)\b)", re.I
 )
@@ -90,9 +92,10 @@ _NARROWED = _any(r"""
     (?:accepts?_only|only_accepts?)
 """)
 ADDITION = _any(r"""
-    optional(?:ly)? opt-in (?:also|additionally)_(?:accept|take|support)s? accepts?_.*_(?:too|as_well)
-    gain(?:s|ed)? (?:new|extra|additional|an?)_(?:‹[^›]*›_)?(?:option|field|overload|flag) supports?
-    can_now ha(?:s|ve)_a_new_(?!meaning|default|unit|order)\w+
+    optional(?:ly)? opt-in (?:also|additionally)_(?:accept|take|support)s?
+    accepts?_.{0,120}_(?:too|as_well) gain(?:s|ed)?
+    (?:new|extra|additional|an?)_(?:‹[^›]*›_)?(?:option|field|overload|flag) supports? can_now
+    ha(?:s|ve)_a_new_(?!meaning|default|unit|order)\w+
 """)
 INTRODUCTION = re.compile(
     r"\W*(?:feat\w*\W+)?(?:add(?:s|ed)?|new|introduc\w+)\b|.*\b(?:is|are) new\b|.*\badded\b", re.I
@@ -171,9 +174,11 @@ def kind_of(clause: str) -> Kind:
         return "default"
     if UNITS.search(clause) or _SURELY_BEHAVIOUR.search(prose) or quality:
         return "meaning"
-    if _SHAPE.search(prose) and not re.search(r"\b(?:two|three|one|single|\d)[- ]arg.*\bnow (?!take)", prose):
+    if _SHAPE.search(prose) and not re.search(
+        r"\b(?:two|three|one|single|\d)[- ]arg.{0,120}\bnow (?!take)", prose
+    ):
         return "shape"
-    if _NAMING.search(prose) and not re.search(r"\b(?:that|because)\b.*\bnow\b", prose):
+    if _NAMING.search(prose) and not re.search(r"\b(?:that|because)\b.{0,120}\bnow\b", prose):
         return "mechanical"
     if behaviour:
         return "meaning"
