@@ -10,7 +10,7 @@ from evals.design.tuning import at_most_zero
 def tubular_column(diameter, wall):
     stress = 2500 / (pi * diameter * wall)
     buckling = pi**2 * 0.85e6 * (diameter**2 + wall**2) / (8 * 250**2)
-    return 9.8 * diameter * wall + 2 * diameter, [(stress, "<=", 500), (stress - buckling, "<=", 0)]
+    return 9.82 * diameter * wall + 2 * diameter, [(stress, "<=", 500), (stress - buckling, "<=", 0)]
 
 
 def gas_compressor(length, ratio, diameter, lift):

@@ -52,8 +52,8 @@ export function designApi(channel: Channel, { design }: DesignOptions) {
     create: (text: string, files: TaskFiles = {}, options: RunOptions = {}) =>
       channel.call("design.create", { text, files, ...options }),
     /** Creates a run that starts at this candidate. */
-    continueFrom: (candidateId: string, iterations?: number) =>
-      channel.call("design.continueFrom", { candidateId, iterations }),
+    continueFrom: (candidateId: string, iterations?: number, proposer?: Run["proposer"]) =>
+      channel.call("design.continueFrom", { candidateId, iterations, proposer }),
     /** Creates a run that starts at the user's version of a candidate, and tells the edits loop. */
     edit: (candidateId: string, parameters: Record<string, unknown>, iterations = 1) =>
       channel.call("design.edit", { candidateId, parameters, iterations }),
