@@ -1,7 +1,9 @@
 import hashlib
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -111,3 +113,14 @@ def test_what_is_not_a_store_is_named_and_left_alone(tmp_path):
     with pytest.raises(HabitusError, match="A store is a folder"):
         SqliteStore(tmp_path / "habitus.sqlite")
     assert on_disk(tmp_path) == b"someone's notes " * 100
+
+
+async def test_a_folder_as_the_first_release_wrote_it_opens(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "habitus.sqlite")) as db, db:
+        db.execute("CREATE TABLE records (key TEXT PRIMARY KEY, value, file TEXT, revision TEXT NOT NULL)")
+        rows = [("bytes", b"\0", None, "1"), (KEY, None, DIGEST, "2"), ("format", "1", None, "3")]
+        db.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", rows)
+    (tmp_path / "artifacts").mkdir()
+    (tmp_path / "artifacts" / DIGEST).write_bytes(SOLID)
+    with SqliteStore(tmp_path) as store:
+        assert await contents(store) == [("bytes", b"\0"), (KEY, SOLID), ("format", "1")]

@@ -67,6 +67,9 @@ def test_a_run_that_is_cut_off_repeats_one_evaluation_and_ends_as_an_unbroken_on
     assert run("git", "-C", archive, "rev-list", "--count", "HEAD").strip() == "14"
 
 
+@pytest.mark.parametrize(
+    "store", ["sqlite", pytest.param("mongodb", marks=pytest.mark.extended)], indirect=True
+)
 def test_no_completed_model_request_is_sent_again(capsys, tmp_path, store):
     """It is killed in an evaluation, in a reflection and in a proposal."""
     task, unanswered = write_task(tmp_path, 5), (4, 6)

@@ -65,7 +65,8 @@ class Connection:
         return await asyncio.to_thread(self._attempt, operation)
 
     def close(self) -> None:
-        self.client.close()
+        with pymongo.timeout(2):  # Or it waits half a minute to take leave of a server that is gone.
+            self.client.close()
 
     def _attempt(self, operation: Callable[[], T]) -> T:
         try:
