@@ -33,9 +33,19 @@ export abstract class HabitusElement extends LitElement {
   #loading?: Promise<void>;
   #stale = false;
   #loadFailed = false;
+  #clicked?: EventTarget;
+  #underWay?: { control?: EventTarget; done: Promise<void> };
 
   /** Fetches what the element shows. It never runs twice at once. */
   protected abstract load(habitus: Habitus): Promise<void>;
+
+  constructor() {
+    super();
+    const note = (event: Event) => {
+      this.#clicked = event.composedPath()[0];
+    };
+    this.addEventListener("click", note, { capture: true });
+  }
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -60,13 +70,29 @@ export abstract class HabitusElement extends LitElement {
     return this.#loading;
   }
 
-  /** Does what the user asked for, one thing at a time. Text that `work` returns is shown as a notice. */
+  /**
+   * Does what the user asked for, one thing at a time: a second click on the same control is dropped, and any
+   * other waits its turn. Text that `work` returns is shown as a notice.
+   */
   protected async attempt(work: (habitus: Habitus) => Promise<unknown>): Promise<void> {
-    if (!this.habitus || this.busy) return;
+    const control = this.#clicked;
+    while (this.#underWay) {
+      if (control && this.#underWay.control === control) return;
+      await this.#underWay.done;
+    }
+    if (!this.habitus) return;
+    const done = this.#carryOut(this.habitus, work).finally(() => {
+      this.#underWay = undefined;
+    });
+    this.#underWay = { control, done };
+    await done;
+  }
+
+  async #carryOut(habitus: Habitus, work: (habitus: Habitus) => Promise<unknown>): Promise<void> {
     this.busy = true;
     this.error = this.notice = "";
     try {
-      const result = await work(this.habitus);
+      const result = await work(habitus);
       if (typeof result === "string") this.notice = result;
     } catch (error) {
       this.error = messageOf(error);
