@@ -86,7 +86,8 @@ async def page(browser, tmp_path_factory):
     folder = shutil.copytree(built_site(), root / "some" / "path")
     faults = []
     with serving(root) as server:
-        async with await browser.new_context(service_workers="allow") as profile:
+        small = {"width": 860, "height": 600}  # The 3D view is drawn in software.
+        async with await browser.new_context(service_workers="allow", viewport=small) as profile:
             profile.set_default_timeout(PATIENCE)
             profile.on("weberror", lambda error: faults.append(str(error.error)))
             page = await visit(profile, f"{server}some/path/design/")
@@ -224,7 +225,21 @@ async def test_a_run_outlasts_a_reload_and_is_the_only_one_in_any_tab(page):
     await button(other, "Stop").click()
     await expect(state(page)).to_have_text("Stopped. You stopped it.")
 
-    await button(other, "Resume").click()
+    await expect(button(page, "Replay")).to_be_enabled()
+    await other.close()
+    after = (await detail(page))["candidates"]
+    assert after[: len(before)] == before
+    assert [each["iteration"] for each in after] == list(range(len(after)))
+
+    await button(page, "New run").click()
+    await expect(page.get_by_label("task.yaml")).to_have_value(sensor("Long", 500))
+
+
+@pytest.mark.extended
+async def test_a_run_whose_tab_was_closed_waits_to_be_resumed(page):
+    other = await visit(page.context, page.url)
+    await start(other, sensor("Abandoned", 500))
+    await page.get_by_role("link", name="Abandoned").click()
     await expect(state(page)).to_have_text("Running in another tab.")
     await other.close()
     await expect(state(page)).to_have_text("Interrupted.")
@@ -232,12 +247,6 @@ async def test_a_run_outlasts_a_reload_and_is_the_only_one_in_any_tab(page):
     await evaluations_reach(page, (await detail(page))["run"]["evaluations"] + 1)
     await button(page, "Stop").click()
     await expect(state(page)).to_contain_text("Stopped")
-    after = (await detail(page))["candidates"]
-    assert after[: len(before)] == before
-    assert [each["iteration"] for each in after] == list(range(len(after)))
-
-    await button(page, "New run").click()
-    await expect(page.get_by_label("task.yaml")).to_have_value(sensor("Long", 500))
 
 
 @pytest.mark.extended
