@@ -117,6 +117,7 @@ class DesignApp extends HabitusElement {
   }
 
   async #import(): Promise<void> {
+    if (this.busy) return;
     const file = await pickFile("");
     if (!file) return;
     await this.attempt(async ({ design }) => {
@@ -140,7 +141,7 @@ class DesignApp extends HabitusElement {
       <nav class="stack" aria-label="Runs">
         <div class="row">
           <button @click=${() => location.hash && location.assign("#")}>New run</button>
-          <button @click=${this.#import} ?disabled=${!this.loaded}>Import a run</button>
+          <button @click=${this.#import} aria-disabled=${this.busy} ?disabled=${!this.loaded}>Import a run</button>
         </div>
         ${this.#runs.length ? html`<ul class="stack">${this.#runs.map((each) => this.#renderEntry(each, each === run))}</ul>` : nothing}
         ${this.loaded && !this.#runs.length ? html`<p class="empty">No runs yet. They are kept on this device.</p>` : nothing}

@@ -59,7 +59,9 @@ class CandidateView extends HabitusElement {
     const name = fileName(this.run, `${this.candidate.id}.${extension}`);
     const save = (hash: string) =>
       this.attempt(async ({ design }) => download(name, await design.artifact(hash)));
-    return hash ? html`<button @click=${() => save(hash)}>Download ${label}</button>` : nothing;
+    return hash
+      ? html`<button aria-disabled=${this.busy} @click=${() => save(hash)}>Download ${label}</button>`
+      : nothing;
   }
 
   override render() {
@@ -94,9 +96,9 @@ class CandidateView extends HabitusElement {
         <h4 id="parameters">Parameters</h4>
         ${keyed(candidate.id, parameterFields(run.problem.parametersSchema, candidate.parameters, reference?.parameters, against))}
         <div class="row">
-          <button class="primary" ?disabled=${!!this.blocked}>Evaluate my edit</button>
+          <button class="primary" ?disabled=${!!this.blocked} aria-disabled=${this.busy}>Evaluate my edit</button>
           <button type="reset">Undo changes</button>
-          <button type="button" ?disabled=${!!this.blocked} @click=${() => this.#begin((design) => design.continueFrom(candidate.id, this.#budget))}>Continue from this candidate</button>
+          <button type="button" ?disabled=${!!this.blocked} aria-disabled=${this.busy} @click=${() => this.#begin((design) => design.continueFrom(candidate.id, this.#budget))}>Continue from this candidate</button>
           <span class="muted">${this.blocked}</span>
         </div>
         <p class="muted small">An edit or a continuation is a new run. If you turn on “Learning from edits”, corrections that you repeat become hints for the model.</p>

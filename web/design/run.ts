@@ -89,7 +89,11 @@ class RunView extends HabitusElement {
   }
 
   #remove(run: Run): void {
-    if (!confirm(`Delete this run of “${run.task.object.name}”, with its candidates and lessons?`)) return;
+    if (
+      this.busy ||
+      !confirm(`Delete this run of “${run.task.object.name}”, with its candidates and lessons?`)
+    )
+      return;
     this.attempt(async ({ design }) => {
       await design.remove(run.id);
       location.replace("#");
@@ -135,16 +139,18 @@ class RunView extends HabitusElement {
     const save = act(async (design) =>
       download(fileName(run, `${run.id}.json.gz`), await design.export(run.id)),
     );
-    const toggle = running ? act((design) => design.stop(run.id)) : () => this.announce("resume");
+    const toggle = running
+      ? act((design) => design.stop(run.id))
+      : () => this.busy || this.announce("resume");
     return html`<div class="row spread">
         <h2>${run.task.object.name}</h2>
         <div class="row">
           <button class="primary" ?hidden=${this.state === "finished"} ?disabled=${!running && !!this.blocked}
             aria-disabled=${this.busy} @click=${toggle}>${running ? "Stop" : "Resume"}</button>
-          <button ?disabled=${!!this.blocked || !run.evaluations} @click=${replay}>Replay</button>
+          <button ?disabled=${!!this.blocked || !run.evaluations} aria-disabled=${this.busy} @click=${replay}>Replay</button>
           <button @click=${() => this.announce("edit-task", run)}>Edit task</button>
-          <button @click=${save}>Export run</button>
-          <button class="danger" ?disabled=${running} @click=${() => this.#remove(run)}>Delete</button>
+          <button aria-disabled=${this.busy} @click=${save}>Export run</button>
+          <button class="danger" ?disabled=${running} aria-disabled=${this.busy} @click=${() => this.#remove(run)}>Delete</button>
         </div>
       </div>
       ${run.task.task.description ? html`<p class="muted">${run.task.task.description}</p>` : nothing}`;
