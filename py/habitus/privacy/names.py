@@ -28,7 +28,8 @@ _NAMING = folded_set("copy mention list leave put add credit name tag email call
 _NICKNAMES = folded_set("rob pat jean hope ben art drew rich chip buck bud")
 _NEARLY_ALWAYS_NAMES = folded_set("""
 john peter mike tom bob harry josh sally tony terry jimmy billy bobby martin smith maria nick rick roger
-carol lee ken brad matt dean glen troy sue molly kitty victor warren walker miller turner cooper wright
+carol amazon google chuck
+lee ken brad matt dean glen troy sue molly kitty victor warren walker miller turner cooper wright
 fisher
 """)
 _TASTING = folded_set("like love enjoy hate dislike eat drink favourite favorite fan stand avoid")
@@ -141,7 +142,7 @@ def _namesake_is_person(sentence: Sentence, index: int) -> bool:
         return before in PREPOSITIONS or (before in _NAMING and not is_content(after))
     is_likely = word in lexicon.word_set("likely_names") or word in _NICKNAMES
     if before == "with" and sentence.at(index - 2) in ("work", "working", "meeting", "talk", "check"):
-        return not is_content(after)
+        return not is_content(after) and word not in ("wood", "stone", "glass", "steel", "clay")
     if is_likely and after in lexicon.word_set("namesakes") and after not in FUNCTION_WORDS:
         return not (sentence.is_known(index + 1) or word in ("max", "grey") or _is_taste(sentence, index))
     stands_alone = not is_content(after) and not after[0].isdigit()

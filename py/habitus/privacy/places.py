@@ -45,7 +45,8 @@ _ADDRESS_WORDS = 4
 def names_a_place(sentence: Sentence, index: int) -> bool:
     """As "riverside" does in "the riverside project", and "apex" in "apex builders"."""
     word = sentence.at(index)
-    if word in _ADDRESS_PARTS and sentence.at(index + 1) != "of" and _is_near_number(sentence, index):
+    is_part = word in _ADDRESS_PARTS and sentence.at(index - 1) not in ("a", "the", "each", "per")
+    if is_part and sentence.at(index + 1) != "of" and _is_near_number(sentence, index):
         return True
     if not is_content(word) or word in GENERIC:
         return False
@@ -64,6 +65,8 @@ def _follows_its_kind(sentence: Sentence, index: int) -> bool:
     word, before, earlier = sentence.at(index), sentence.at(index - 1), sentence.at(index - 2)
     if sentence.is_known(index) or word.endswith("s"):
         return False
+    if before == "of" and earlier in ("city", "town", "university", "borough", "county"):
+        return True
     if before in ("at", "for") and earlier in _EMPLOYED:
         return word not in ("home", "night", "speed", "school", "management")
     is_described = (

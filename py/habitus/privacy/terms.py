@@ -79,7 +79,10 @@ class Terms:
         if not text.isascii() and plain not in self._accented:
             return False  # Germán is not German.
         forms = [plain, _numbered(plain)]
-        if text.endswith("s") and (text[:-1].isupper() or (len(plain) > 3 and not text.istitle())):
+        # PDFs and pdfs are plurals, but Lois and leeds are not.
+        if text.endswith("s") and (
+            text[:-1].isupper() or ((len(plain) == 4 or len(plain) > 5) and not text.istitle())
+        ):
             forms.append(plain[:-1])
         return (
             any((form,) in self._proper for form in forms)
