@@ -68,7 +68,7 @@ async def assert_accessible(page):
         await page.emulate_media(color_scheme=scheme)
         await page.set_viewport_size({**size, "width": width})
         violations = await page.evaluate("async () => (await axe.run({ preload: false })).violations")
-        assert [(each["id"], node["html"]) for each in violations for node in each["nodes"]] == []
+        assert not violations, [(each["id"], node["html"]) for each in violations for node in each["nodes"]]
         assert await page.evaluate("() => document.documentElement.scrollWidth") <= width
     await page.set_viewport_size(size)
 

@@ -22,7 +22,9 @@ def test_the_docs_show_the_example_as_it_is():
 async def test_the_example_host_gets_an_idea_and_a_preference(profile, tmp_path):
     assert main(["build", str(tmp_path / "built")]) == 0
     (tarball,) = tmp_path.glob("built/*.tgz")
-    host = shutil.copytree(EXAMPLE, tmp_path / "host", ignore=shutil.ignore_patterns("node_modules", "public"))
+    host = shutil.copytree(
+        EXAMPLE, tmp_path / "host", ignore=shutil.ignore_patterns("node_modules", "public")
+    )
     run("npm", "install", "--include=dev", "--no-audit", "--no-fund", tarball, cwd=host)
     run("npm", "run", "build", cwd=host)
 

@@ -53,6 +53,7 @@ function Darkroom() {
         <input name="message" aria-label="Message" placeholder="I always save as WebP" required />
         <button type="submit">Send</button>
       </form>
+      <h2>Your habits</h2>
       {createElement("habitus-ideas", { habitus })}
       {createElement("habitus-memory", { habitus })}
       {createElement("habitus-settings", { habitus })}
