@@ -42,6 +42,7 @@ async def in_the_browser(name: str, rounds: int, cpu: bool) -> list[bool]:
             await bench.store(scene.plant(scene.routines(4, (3, 5))).actions())
             for _ in range(rounds):
                 await bench.round()
+            await bench.watch_main_thread()
             print(f"Chromium {browser.version}, {'CPU' if cpu else 'elapsed'} time: {scene.about}")
         download = bench.download(site)
     usual = {name: median(samples) for name, samples in bench.samples.items()}

@@ -113,24 +113,30 @@ class Bench:
         await page.close()
 
         page = await self._page()
-        await page.evaluate(WATCH_TASKS)
         await page.evaluate(NO_BACKGROUND_RUN)
-        if self._cpu:
-            await self._browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline"])
         await self._time("boot", page, BOOT, self._vocabulary)
         await self._mine("full mine", page)
         for start in range(0, 3 * MORE, MORE):
             await page.evaluate(RECORD, json.dumps(self._later[start : start + MORE]))
             await page.evaluate("() => habitus.flush()")
             await self._mine("mine again", page)
+        await self._note_heap("heap", page)
+        await page.close()
+
+    async def watch_main_thread(self) -> None:
+        """A boot, a burst and a mine. It is a pass of its own, since tracing slows the worker."""
+        page = await self._page()
+        await page.evaluate(WATCH_TASKS)
+        if self._cpu:
+            await self._browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline"])
+        await page.evaluate(BOOT, self._vocabulary)
         self.samples["burst"].append(await page.evaluate(RECORD, json.dumps(self._later)))
-        await page.evaluate("() => habitus.flush()")
+        await page.evaluate("async () => (await habitus.ideas.mine()).length")
         if self._cpu:
             tasks = _main_thread_tasks(json.loads(await self._browser.stop_tracing())["traceEvents"])
         else:
             tasks = [*await page.evaluate("() => longTasks"), self.samples["burst"][-1]]
         self.samples["longest task"].append(max(tasks))
-        await self._note_heap("heap", page)
         await page.close()
 
     def download(self, site: Path) -> int:

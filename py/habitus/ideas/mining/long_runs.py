@@ -62,7 +62,8 @@ def extent(board: Board, steps: str) -> int:
     pieces = [board.trace(piece) for piece in windows(steps, PIECE)]
     covered = union(map(union, pieces))
     hole_next, hole_before = board.free << 1 & ~(covered << 1), board.free >> 1 & ~(covered >> 1)
-    leaves, returns = {}, {}
+    leaves: dict[int, int] = {}
+    returns: dict[int, int] = {}
     for place, columns in enumerate(pieces):
         if bits := columns[-1] & hole_next:
             leaves |= dict.fromkeys(board.positions(bits), place + PIECE - 1)

@@ -158,7 +158,8 @@ def _fills_a_quiet_log(board: Board, steps: str, count: int) -> bool:
     stream = board.stream
     if any(map(stream.alphabet.is_slot, steps)) and len(set(steps)) < max(len(steps), 3):
         return False
-    if all(count * steps.count(step) == stream.uses[step] for step in steps):
+    # The first of three or more may be how every session starts, such as opening a file.
+    if all(count * steps.count(step) == stream.uses[step] for step in steps[len(steps) > 2 :]):
         in_use = [s for s in stream.uses if s in stream.alphabet.kind and board.uses(s) > 1]
         if len(in_use) <= len(set(steps)) + 2:
             return True
