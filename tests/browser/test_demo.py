@@ -46,7 +46,7 @@ async def check_fire_ratings(page, name, wall_name="Party wall"):
     """Does the routine, and gives the rows of its CSV."""
     await open_file(page, name, ifc(wall_name))
     await expect(page.locator("#status")).to_have_text(f"{name}: IFC4, 1 element")
-    await page.get_by_label("Lens").select_option(label="Fire Rating")
+    await page.get_by_label("Lens", exact=True).select_option(label="Fire Rating")
     await expect(page.locator("#legend")).to_contain_text("REI 60")
     async with page.expect_download() as download:
         await page.get_by_role("button", name="Export CSV").click()

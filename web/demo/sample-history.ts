@@ -3,6 +3,8 @@
 type Action = [intent: string, params: Record<string, unknown>];
 
 const DAY = 86_400_000;
+/** The sample repeats after this many days, so it holds the same sessions whenever it is loaded. */
+const DAYS = 28;
 const LOAD: Action = ["model.load", { schema: "IFC4" }];
 const FIRE_CHECK: Action[] = [LOAD, ["lens.apply", { id: "fire-rating" }], ["export.run", { format: "csv" }]];
 const NOISE: Action[] = [
@@ -23,7 +25,7 @@ const WALL_CHECK: Action[] = [
 /** A date always gets the same actions, so loading the sample again, even on another day, doubles nothing. */
 export function sampleHistory(now: number): string {
   const today = Math.floor(now / DAY);
-  const days = Array.from({ length: 28 }, (_, index) => today - 28 + index);
+  const days = Array.from({ length: DAYS }, (_, index) => today - DAYS + index);
   const events = days.flatMap((day) =>
     actionsOn(day).map(([intent, params], index) => {
       const ts = new Date(day * DAY + (9 * 60 + index) * 60_000).toISOString();
@@ -37,7 +39,7 @@ function actionsOn(day: number): Action[] {
   if ([0, 6].includes(new Date(day * DAY).getUTCDay())) return [];
   const noise = (salt: number, length: number) =>
     Array.from({ length }, (_, index) => {
-      const random = Math.abs(Math.sin(day * 12.9898 + (salt + index) * 78.233) * 43_758.5453) % 1;
+      const random = Math.abs(Math.sin((day % DAYS) * 12.9898 + (salt + index) * 78.233) * 43_758.5453) % 1;
       return NOISE[Math.floor(random * NOISE.length)] as Action;
     });
   return [
