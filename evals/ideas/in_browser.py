@@ -30,7 +30,7 @@ BOOT_STOCK = """() => new Promise((resolve, reject) => {
 })"""
 BOOT = """async (vocabulary) => {
   const { createHabitus } = await import("./habitus.js");
-  window.habitus = createHabitus({ name: "benchmark", vocabulary });
+  window.habitus = createHabitus({ name: "benchmark", vocabulary: JSON.parse(vocabulary) });
   await habitus.ready;
 }"""
 RECORD = """(json) => {
@@ -90,7 +90,7 @@ class Bench:
     async def store(self, actions: list[Action]) -> None:
         shift = time.time_ns() // 1_000_000 - HOUR - actions[FULL - 1].at
         self._export = export_of([action._replace(at=action.at + shift) for action in actions[:FULL]])
-        self._vocabulary = vocabulary_of(actions)
+        self._vocabulary = json.dumps(vocabulary_of(actions))
         self._later = [[action.kind.intent, dict(action.kind.params)] for action in actions[-1000:]]
         page = await self._page()
         await page.evaluate(BOOT, self._vocabulary)

@@ -6,7 +6,7 @@ from habitus.ideas.mining.board import Board
 from habitus.ideas.mining.chance import evidence_for
 from habitus.ideas.mining.evidence import Evidence
 from habitus.ideas.mining.junctions import split_at_junction, without_stubs
-from habitus.ideas.mining.matching import following, union
+from habitus.ideas.mining.matching import following, unbroken, union
 from habitus.ideas.mining.neighbours import AFTER, BEFORE, SAMPLE, Edge, Link
 from habitus.ideas.mining.slots import narrow_slots, settle_slots, untangled
 
@@ -45,7 +45,7 @@ class Grower:
             elif len(steps) <= CONTEXT:
                 steps = self._settled(steps)
                 if steps in seen:
-                    steps = self._trimmed(steps)
+                    steps = self._thinned(self._trimmed(steps))
                 if steps in seen:
                     steps = self._forked(steps)
         if len(steps) > CONTEXT:
@@ -182,6 +182,17 @@ class Grower:
         """Without an end that came with the seed by accident."""
         for side, rest, end in ((BEFORE, steps[1:], steps[0]), (AFTER, steps[:-1], steps[-1])):
             if len(rest) > 1 and self._is_accident(steps, rest, self._edge(rest, side), end):
+                return rest
+        return steps
+
+    def _thinned(self, steps: str) -> str:
+        """Without an inner step that is a frequent stray: as many runs go straight past it as have it."""
+        board = self.board
+        for place in range(1, len(steps) - 1):
+            rest = steps[:place] + steps[place + 1 :]
+            straight = unbroken(board.masks(rest)).bit_count()
+            is_rival = steps[place - 1] != steps[place + 1] and straight >= board.count(steps)
+            if is_rival and self.evidence(rest).habitual >= 1.8 * board.count(steps):
                 return rest
         return steps
 
