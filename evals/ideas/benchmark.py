@@ -56,7 +56,7 @@ async def in_the_browser(name: str, rounds: int, cpu: bool) -> list[bool]:
             worst["longest task"],
             50,
             "ms",
-            f"1,000 records take {usual['burst']:.1f} ms",
+            f"1,000 records, elapsed: {usual['burst']:.1f} ms",
         ),
         row("Worker heap", worst["heap"], 64, "MiB", f"{worst['heap after import']:.0f} MiB after an import"),
         row("Download, gzipped", download / 1e6, 10, "MB"),

@@ -128,7 +128,9 @@ class Bench:
         page = await self._page()
         await page.evaluate(WATCH_TASKS)
         if self._cpu:
-            await self._browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline"])
+            categories = ["disabled-by-default-devtools.timeline", "blink.user_timing"]
+            await self._browser.start_tracing(page=page, categories=categories)
+            await page.evaluate("() => { performance.mark('our page'); }")
         await page.evaluate(BOOT, self._vocabulary)
         self.samples["burst"].append(await page.evaluate(RECORD, json.dumps(self._later)))
         await page.evaluate("async () => (await habitus.ideas.mine()).length")
@@ -185,6 +187,7 @@ class Bench:
 
 def _main_thread_tasks(trace: list[dict]) -> list[float]:
     """The CPU milliseconds of each. On a busy machine, a task's elapsed time is mostly waiting."""
-    threads = {event["tid"] for event in trace if event.get("args", {}).get("name") == "CrRendererMain"}
+    # The browser's own pages are in the trace too.
+    threads = {event["tid"] for event in trace if event["name"] == "our page"}
     tasks = [event for event in trace if event["name"] == "RunTask" and event["tid"] in threads]
     return [task["tdur"] / 1000 for task in tasks if "tdur" in task]
