@@ -1,12 +1,12 @@
 """Reads JSON files as people save them. Every JSON file that a user gives us passes through here."""
 
-import json
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from habitus.errors import InputError, explain
+from habitus.textfile import read_text
 
 MAX_BYTES = 256 * 2**20
 
@@ -17,10 +17,7 @@ def read_json(data: bytes, max_bytes: int = MAX_BYTES) -> Any:
     """The value in a UTF-8, -16 or -32 file, or the list of values in a JSON Lines file."""
     if len(data) > max_bytes:
         raise InputError(f"it is larger than the limit of {max_bytes // 2**20} MiB")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        raise InputError(f"it is not Unicode text (see byte {error.start}); save it as UTF-8 JSON") from None
+    text = read_text(data)
     if not text or text.isspace():
         raise InputError("it is empty")
     try:

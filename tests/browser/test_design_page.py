@@ -193,6 +193,7 @@ async def test_a_run_is_followed_compared_edited_and_carried_as_a_file(page, tmp
     await page.go_back()
     await expect(page.locator("design-run")).to_contain_text("4 of 4")
     await button(page, "Delete").click()
+    await button(page, "Delete for good").click()
     await expect(page.locator(f"nav a[href='#{run['id']}']")).to_have_count(0)
     (tmp_path / "cut.gz").write_bytes(exported.read_bytes()[:500])
     await choose(page, "Import a run", tmp_path / "cut.gz")

@@ -67,7 +67,7 @@ async def test_the_demos_editor_teaches_its_generator(profile, site):
     exported = json.loads(Path(await (await saved.value).path()).read_text(encoding="utf-8"))
     assert len(exported["patterns"]) == 4
 
-    for _ in range(2):
-        await panel.get_by_role("button", name="Delete and turn off").click()
+    await panel.get_by_role("button", name="Delete and turn off").click()
+    await panel.get_by_role("button", name="Delete the records").click()
     await expect(panel.get_by_role("switch", name="Learn from my edits")).not_to_be_checked()
     await expect(panel.locator("li.card")).to_have_count(0)

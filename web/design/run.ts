@@ -89,15 +89,10 @@ class RunView extends HabitusElement {
   }
 
   #remove(run: Run): void {
-    if (
-      this.busy ||
-      !confirm(`Delete this run of “${run.task.object.name}”, with its candidates and lessons?`)
-    )
-      return;
-    this.attempt(async ({ design }) => {
-      await design.remove(run.id);
-      location.replace("#");
-    });
+    const remove = () =>
+      this.attempt(({ design }) => design.remove(run.id).then(() => location.replace("#")));
+    const text = `Delete this run of “${run.task.object.name}”, with its candidates and lessons?`;
+    this.question.ask({ text, answers: { "Delete for good": remove } });
   }
 
   override render() {
@@ -109,7 +104,7 @@ class RunView extends HabitusElement {
     const references = { Baseline: baseline, "Starting point": this.#lineage?.parent, Best: best };
     return html`<div class="stack wide" @click=${this.#reveal}>
       <div class="stack">
-        ${this.#renderHead(run)}
+        ${this.#renderHead(run)} ${this.question.render()}
         ${this.#renderProgress(run)}
         ${run.imported ? html`<p class="warn">This run came from a file, so its figures are someone else's word. Replay it to measure them here.</p>` : nothing}
         ${this.renderStatus()}

@@ -11,6 +11,7 @@ from habitus.adapters.files import write_atomically
 from habitus.cli.console import Commands, at_least, naming, read_file, say, say_json
 from habitus.errors import InputError
 from habitus.jsonfile import read_json
+from habitus.words import counted
 
 if TYPE_CHECKING:
     from habitus.edits.learned import Knowledge
@@ -80,7 +81,6 @@ def _read_earlier(path: Path, *, required: bool) -> Knowledge:
 
 
 def _print(path: Path, learned: LearnedPatterns, prompt_family: str | None) -> None:
-    from habitus.edits.patterns import counted
     from habitus.edits.prompt import prompt_section
 
     if prompt_family is not None:

@@ -11,6 +11,7 @@ from habitus.ideas.mining.pattern import Limits
 from habitus.ifclite.vocabulary import default_vocabulary
 from habitus.jsonfile import read_json, validate
 from habitus.vocabulary import Vocabulary
+from habitus.words import counted
 
 
 def register(commands: Commands) -> None:
@@ -61,16 +62,12 @@ def _show(path: Path, ideas: list[Idea], limits: Limits) -> None:
     if not ideas:
         say(
             f"{path}: no ideas. A routine needs {limits.min_occurrences} occurrences in "
-            f"{_count(limits.min_sessions, 'session')}, and more than chance explains."
+            f"{counted(limits.min_sessions, 'session')}, and more than chance explains."
         )
         return
-    say(f"{path}: {_count(len(ideas), 'idea')}")
+    say(f"{path}: {counted(len(ideas), 'idea')}")
     for number, idea in enumerate(ideas, 1):
         share = f"; the second step follows {idea.confidence:.0%} of the time" if idea.confidence else ""
         say(f"{number:3}. {idea.wording}")
-        sessions = _count(idea.sessions, "session")
+        sessions = counted(idea.sessions, "session")
         say(f"     {idea.occurrences} times in {sessions}, last on {idea.last_seen_at[:10]}{share}")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

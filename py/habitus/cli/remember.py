@@ -11,6 +11,7 @@ from habitus.memory.extraction.extractor import Extractor
 from habitus.memory.proposal import Proposal
 from habitus.memory.transcript import read_transcript
 from habitus.textfile import read_text
+from habitus.words import counted
 
 _SIGNS = {"add": "+", "amend": "~", "remove": "-"}
 
@@ -60,7 +61,7 @@ def _lines(path: Path | None) -> list[str]:
 
 
 def _show(path: Path, proposals: list[Proposal]) -> None:
-    say(f"{path}: {len(proposals) or 'no'} proposal{'' if len(proposals) == 1 else 's'}")
+    say(f"{path}: {counted(len(proposals), 'proposal') if proposals else 'no proposals'}")
     for proposal in proposals:
         say(f"  {_SIGNS[proposal.op]} {proposal.text}")
         if proposal.op == "amend":

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from habitus.edits.drift import find_drift
 from habitus.edits.jobs import Job
 from habitus.edits.patches import find_patches
-from habitus.edits.patterns import EditPattern, Finding, Sample, counted
+from habitus.edits.patterns import EditPattern, Finding, Sample
 from habitus.edits.source import key_of, outline
 from habitus.edits.steps import LineChange, net_step
 from habitus.edits.weighing import HORIZON, is_frequent, weight_at
+from habitus.words import counted
 
 DEFAULT_MIN_FREQUENCY = 2
 

@@ -66,7 +66,3 @@ class Finding(NamedTuple):
             Observation(job_id=sample.job_id, at=sample.at, agrees=agrees, old=sample.old, new=sample.new)
             for sample, agrees in sorted(marked, key=lambda item: item[0].at)[-most:]
         ]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

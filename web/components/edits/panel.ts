@@ -12,7 +12,6 @@ import { patternCard } from "./pattern";
 import { plotStyles } from "./plot";
 
 class HabitusEdits extends HabitusElement {
-  static override properties = { confirming: { state: true } };
   static override styles = [
     theme,
     plotStyles,
@@ -27,8 +26,6 @@ class HabitusEdits extends HabitusElement {
   ];
 
   protected override watches = ["change:edits", "change:settings"];
-  /** The deletion that waits for a second press. */
-  protected confirming = "";
   #overview?: EditsOverview;
   /** Settings as the user has just set them, until they are stored. */
   #saving: Partial<EditsSettings> = {};
@@ -72,8 +69,9 @@ class HabitusEdits extends HabitusElement {
       <div class="row">
         <h3>${name}</h3>
         <span class="muted">${count(editedJobs, "edited job")}</span>
-        ${this.#deletion(`Reset ${name}`, (h) => h.edits.reset(name).then(() => `${name} was reset.`))}
+        ${this.#deletion(`Reset ${name}`, (h) => h.edits.reset(name).then(() => `${name} was reset.`), name)}
       </div>
+      ${this.question.render(name)}
       ${patterns.length ? nothing : html`<p class="muted">No pattern yet.</p>`}
       <ul class="stack" ?hidden=${!patterns.length}>
         ${repeat(
@@ -107,6 +105,7 @@ class HabitusEdits extends HabitusElement {
         ${this.#deletion("Reset all families", (h) => h.edits.reset().then(() => "All edits and patterns were deleted."))}
         ${this.#deletion("Delete and turn off", (h) => h.edits.clear().then(() => "Nothing about your edits is kept."))}
       </div>
+      ${this.question.render()}
     </section>`;
   }
 
@@ -117,19 +116,11 @@ class HabitusEdits extends HabitusElement {
     </label>`;
   }
 
-  /** It cannot be undone, so it takes two presses. */
-  #deletion(label: string, work: (habitus: Habitus) => Promise<string>) {
-    const armed = this.confirming === label;
-    const pressed = () => {
-      this.confirming = armed ? "" : label;
-      if (armed) this.attempt(work);
-    };
-    const left = () => {
-      this.confirming = "";
-    };
-    return html`<button class=${armed ? "danger" : "quiet"} @click=${pressed} @blur=${left}>
-      ${armed ? `${label}? Press again` : label}
-    </button>`;
+  #deletion(label: string, work: (habitus: Habitus) => Promise<string>, place?: string) {
+    const text = `${label}? It cannot be undone.`;
+    const ask = () =>
+      this.question.ask({ text, answers: { "Delete the records": () => this.attempt(work) }, place });
+    return html`<button class="quiet" @click=${ask}>${label}</button>`;
   }
 
   /** Unlike the buttons, a change is never skipped while something else is under way. */

@@ -1,13 +1,11 @@
 /** The part of the settings that covers everything stored: backup, restore and deletion. */
-import { html, nothing } from "lit";
+import { html } from "lit";
 import { define, HabitusElement } from "../shared/element";
 import { download, naming, pickFile, today } from "../shared/files";
 
-class HabitusStoredData extends HabitusElement {
-  static override properties = { pending: { state: true } };
+const EVERYTHING = "the log, preferences, tools, corrections and design runs";
 
-  /** What waits for the user's second thought: a deletion, or a backup to restore. */
-  protected pending?: "delete" | File;
+class HabitusStoredData extends HabitusElement {
   #persistent = true;
 
   protected override async load(): Promise<void> {
@@ -15,15 +13,14 @@ class HabitusStoredData extends HabitusElement {
   }
 
   override render() {
-    const askToDelete = () => this.#ask("delete");
     return html`<div class="stack">
       <h3>All stored data</h3>
       <div class="row">
         <button @click=${this.#backUp}>Back up</button>
-        <button @click=${async () => this.#ask(await pickFile(".gz,application/gzip"))}>Restore</button>
-        <button class="danger" @click=${askToDelete}>Delete everything</button>
+        <button @click=${this.#restore}>Restore</button>
+        <button class="danger" @click=${this.#delete}>Delete everything</button>
       </div>
-      ${this.pending ? this.#question(this.pending) : nothing} ${this.renderStatus()}
+      ${this.question.render()} ${this.renderStatus()}
       <div class="row muted" ?hidden=${this.#persistent}>
         The browser may clear this data when it runs short of space.
         <button @click=${this.#persist}>Ask it not to</button>
@@ -31,30 +28,24 @@ class HabitusStoredData extends HabitusElement {
     </div>`;
   }
 
-  #question(pending: "delete" | File) {
-    const verb = pending === "delete" ? "Delete" : "Replace";
-    const what = "the log, preferences, tools, corrections and design runs";
-    const proceed = () => {
-      this.pending = undefined;
-      this.attempt(({ data }) =>
-        pending === "delete"
-          ? data.deleteEverything().then(() => "Everything was deleted.")
-          : naming(pending, data.restore(pending, { replace: true })).then(() => "The backup was restored."),
-      );
-    };
-    return html`<div class="card stack" role="group" aria-labelledby="question">
-      <p id="question">${verb} ${what}${pending === "delete" ? "" : ` with ${pending.name}`}? It cannot be undone.</p>
-      <div class="row">
-        <button id="cancel" @click=${() => this.attempt(() => this.#ask(undefined))}>Cancel</button>
-        <button class="danger" @click=${proceed}>${verb} it all</button>
-      </div>
-    </div>`;
+  #delete(): void {
+    const proceed = () =>
+      this.attempt(({ data }) => data.deleteEverything().then(() => "Everything was deleted."));
+    this.question.ask({
+      text: `Delete ${EVERYTHING}? It cannot be undone.`,
+      answers: { "Delete it all": proceed },
+    });
   }
 
-  async #ask(pending: "delete" | File | undefined): Promise<void> {
-    this.pending = pending;
-    await this.updateComplete;
-    this.renderRoot.querySelector<HTMLElement>("#cancel")?.focus();
+  async #restore(): Promise<void> {
+    const file = await pickFile(".gz,application/gzip");
+    if (!file) return;
+    const proceed = () =>
+      this.attempt(({ data }) =>
+        naming(file, data.restore(file, { replace: true })).then(() => "The backup was restored."),
+      );
+    const text = `Replace ${EVERYTHING} with ${file.name}? It cannot be undone.`;
+    this.question.ask({ text, answers: { "Replace it all": proceed } });
   }
 
   #backUp(): void {

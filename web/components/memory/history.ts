@@ -6,7 +6,6 @@ import "../shared/diff";
 import { define, HabitusElement } from "../shared/element";
 import { theme } from "../shared/theme";
 import { count, dateAndTime } from "../shared/words";
-import { ask, type Question, renderQuestion } from "./question";
 
 const PAGE = 5;
 const SOURCES: Record<OverlayChange["source"], string> = {
@@ -21,7 +20,7 @@ const SOURCES: Record<OverlayChange["source"], string> = {
 };
 
 class HabitusOverlayHistory extends HabitusElement {
-  static override properties = { shown: { state: true }, question: { state: true } };
+  static override properties = { shown: { state: true } };
   static override styles = [
     theme,
     css`
@@ -35,7 +34,6 @@ class HabitusOverlayHistory extends HabitusElement {
 
   protected override watches = ["change:memory"];
   protected shown = PAGE;
-  question?: Question;
   #changes: OverlayChange[] = [];
   #entries: string[] = [];
 
@@ -50,7 +48,7 @@ class HabitusOverlayHistory extends HabitusElement {
         this.shown = Number.POSITIVE_INFINITY;
       });
     return html`<div class="stack">
-      ${this.#entries.length ? this.#forgetting() : nothing} ${renderQuestion(this)} ${this.renderStatus()}
+      ${this.#entries.length ? this.#forgetting() : nothing} ${this.question.render()} ${this.renderStatus()}
       ${this.loaded && !this.#changes.length ? html`<p class="muted">No changes yet.</p>` : nothing}
       <ol class="stack" aria-label="Changes" ?hidden=${!this.#changes.length}>
         ${this.#changes.slice(0, this.shown).map((change, index) => this.#change(change, index === 0))}
@@ -75,7 +73,7 @@ class HabitusOverlayHistory extends HabitusElement {
       event.preventDefault();
       const entry = String(new FormData(event.target as HTMLFormElement).get("entry"));
       const forget = () => this.attempt(({ memory }) => memory.forget(entry).then(() => "Forgotten."));
-      ask(this, {
+      this.question.ask({
         text: `Purge “${entry}” from your preferences and their history? It cannot be undone.`,
         answers: { "Forget it": forget },
       });

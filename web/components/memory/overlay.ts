@@ -7,7 +7,6 @@ import { define, HabitusElement } from "../shared/element";
 import { download, naming, pickFile, today } from "../shared/files";
 import { theme } from "../shared/theme";
 import "./consolidation";
-import { ask, type Question, renderQuestion } from "./question";
 
 const NEARLY_FULL = 0.9;
 
@@ -18,7 +17,7 @@ interface Draft {
 }
 
 class HabitusOverlay extends HabitusElement {
-  static override properties = { draft: { state: true }, question: { state: true } };
+  static override properties = { draft: { state: true } };
   static override styles = [
     theme,
     css`
@@ -30,7 +29,6 @@ class HabitusOverlay extends HabitusElement {
 
   protected override watches = ["change:memory"];
   protected draft?: Draft;
-  question?: Question;
   #overlay?: Overlay;
   #tokens = 0;
 
@@ -41,7 +39,7 @@ class HabitusOverlay extends HabitusElement {
 
   override render() {
     return html`<div class="stack">
-      ${this.#overlay ? this.#editor(this.#overlay) : nothing} ${renderQuestion(this)} ${this.renderStatus()}
+      ${this.#overlay ? this.#editor(this.#overlay) : nothing} ${this.question.render()} ${this.renderStatus()}
     </div>`;
   }
 
@@ -129,7 +127,7 @@ class HabitusOverlay extends HabitusElement {
         return text === before ? `${file.name} holds no new preferences.` : `Imported ${file.name}.`;
       });
     if (!this.#overlay?.text.trim()) return bring(false)();
-    ask(this, {
+    this.question.ask({
       text: `What should the preferences in ${file.name} do to yours?`,
       answers: { "Add to mine": bring(true), "Replace mine": bring(false) },
     });
@@ -142,7 +140,7 @@ class HabitusOverlay extends HabitusElement {
         this.draft = undefined;
         return "Your preferences and their history were deleted.";
       });
-    ask(this, {
+    this.question.ask({
       text: "Delete your preferences, their history and the waiting suggestions? It cannot be undone.",
       answers: { "Delete them": reset },
     });

@@ -9,6 +9,7 @@ import {
 } from "lit";
 import type { Habitus } from "../../client";
 import { messageOf } from "../../client/errors";
+import { questionOf } from "./question";
 import { theme } from "./theme";
 
 export abstract class HabitusElement extends LitElement {
@@ -29,6 +30,7 @@ export abstract class HabitusElement extends LitElement {
   protected busy = false;
   protected error = "";
   protected notice = "";
+  protected question = questionOf(this);
   #stops: (() => void)[] = [];
   #loading?: Promise<void>;
   #stale = false;

@@ -24,7 +24,7 @@ const ORIGINS = {
 };
 
 class HabitusTools extends HabitusElement {
-  static override properties = { sheets: { state: true }, removing: { state: true } };
+  static override properties = { sheets: { state: true } };
   static override styles = [
     theme,
     permissionStyles,
@@ -39,7 +39,6 @@ class HabitusTools extends HabitusElement {
   protected override watches = ["change:tools"];
   /** Only the last is on show. The others keep what the user has typed in them. */
   protected sheets: Sheet[] = [];
-  protected removing = "";
   #tools: ToolInfo[] = [];
 
   readonly #author = (event: Event) => {
@@ -127,39 +126,24 @@ class HabitusTools extends HabitusElement {
           <ul class="versions">${tool.versions.toReversed().map((version) => this.#version(tool, version))}</ul>
         </details>
       </div>
-      ${this.removing === id ? this.#confirmRemoval(tool) : this.#actions(tool)}
+      ${this.#actions(tool)} ${this.question.render(id)}
     </li>`;
   }
 
-  #actions({ id, current, damaged }: ToolInfo) {
+  #actions({ id, name, current, damaged }: ToolInfo) {
     const save = () =>
       this.attempt(async ({ tools }) => download(`${id}-${current.version}.iflx`, await tools.export(id)));
-    const remove = () => {
-      this.removing = id;
-      this.#focus("#keep");
-    };
+    const remove = () => this.attempt(({ tools }) => tools.remove(id).then(() => `Removed “${name}”.`));
+    const ask = () =>
+      this.question.ask({
+        text: "Remove it, with all its versions?",
+        answers: { "Remove for good": remove },
+        place: id,
+      });
     return html`<div class="row">
       <button ?disabled=${damaged} aria-disabled=${this.busy} @click=${() => this.#review(({ tools }) => tools.review(id))}>Edit</button>
       <button ?disabled=${damaged} aria-disabled=${this.busy} @click=${save}>Export</button>
-      <button class="danger" data-tool=${id} @click=${remove}>Remove</button>
-    </div>`;
-  }
-
-  #confirmRemoval({ id, name }: ToolInfo) {
-    const remove = () =>
-      this.attempt(async ({ tools }) => {
-        await tools.remove(id);
-        this.removing = "";
-        return `Removed “${name}”.`;
-      });
-    const keep = () => {
-      this.removing = "";
-      this.#focus(`[data-tool="${CSS.escape(id)}"]`);
-    };
-    return html`<div class="row" role="group" aria-label="Remove it, with all its versions?">
-      <span>Remove it, with all its versions?</span>
-      <button class="danger" aria-disabled=${this.busy} @click=${remove}>Remove for good</button>
-      <button id="keep" @click=${keep}>Keep</button>
+      <button class="danger" @click=${ask}>Remove</button>
     </div>`;
   }
 
