@@ -184,3 +184,21 @@ def test_any_value_in_a_record_is_refused_or_survives_the_file(key, value):
     else:
         learned = knowledge.patterns()
         assert read_learned(json.loads(write_learned(learned, knowledge))).patterns() == learned
+
+
+def test_an_unknown_author_is_named(edits, capsys):
+    assert not main(["learn", edits(moves(1, 2, by="ai_apply") + moves(1, 2))])
+    assert capsys.readouterr().err == ""
+    assert not main(["learn", edits(moves(1, 2, 2, by="human")), "--json"])
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["patterns"] == []
+    assert "2 of 2 versions have an unknown one, such as “human”" in printed.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no lock on a folder")
+def test_runs_at_one_time_all_add_to_the_file(edits, out):
+    files = [edits(moves(1, *[2] * 200), f"{number}.json") for number in range(3)]
+    program = "import sys; from habitus.cli import main; sys.exit(main(sys.argv[1:]))"
+    runs = [subprocess.Popen([sys.executable, "-c", program, "learn", it, "--out", out]) for it in files]
+    assert [run.wait() for run in runs] == [0, 0, 0]
+    assert json.loads(out.read_text())["stats"]["userEdits"] == 600

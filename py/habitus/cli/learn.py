@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import argparse
+from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from habitus.adapters.files import write_atomically
-from habitus.cli.console import Commands, at_least, naming, read_file, say, say_json
+from habitus.adapters.files import taking_turns, write_atomically
+from habitus.cli.console import Commands, at_least, complain, naming, read_file, say, say_json
 from habitus.errors import InputError
 from habitus.jsonfile import read_json
 from habitus.words import counted
@@ -16,6 +17,7 @@ from habitus.words import counted
 if TYPE_CHECKING:
     from habitus.edits.learned import Knowledge
     from habitus.edits.patterns import LearnedPatterns
+    from habitus.edits.records import Records
 
 
 def register(commands: Commands) -> None:
@@ -43,7 +45,7 @@ def register(commands: Commands) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    from habitus.edits.learned import Knowledge, write_learned
+    from habitus.edits.learned import Knowledge
     from habitus.edits.records import read_records
 
     out: Path | None = arguments.out
@@ -51,24 +53,45 @@ def _run(arguments: argparse.Namespace) -> None:
         raise InputError("--reset needs --out" if arguments.reset else "give a file of edits, or --out FILE")
     # Everything is read before anything is written, so that bad input changes nothing.
     batches = [read_file(path, lambda data: read_records(read_json(data))) for path in arguments.files]
-    knowledge = _read_earlier(out, required=not batches) if out else Knowledge()
-    if arguments.reset:
-        knowledge = knowledge.without(arguments.reset)
-    results = []
-    for records in batches:
-        knowledge = (knowledge if out else Knowledge()).adding(records)
-        results.append(knowledge.patterns(arguments.min_frequency))
-    results = results or [knowledge.patterns(arguments.min_frequency)]
-    if out and (batches or arguments.reset):
-        with naming(out):
-            out.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(out, write_learned(results[-1], knowledge).encode())
+    for path, records in zip(arguments.files, batches, strict=True):
+        if warning := records.warning():
+            complain(f"{path}: {warning}")
+    if out is None:
+        results = [Knowledge().adding(records).patterns(arguments.min_frequency) for records in batches]
+    elif batches or arguments.reset:
+        results = _update(out, batches, arguments.reset, arguments.min_frequency)
+    else:
+        results = [_read_earlier(out, required=True).patterns(arguments.min_frequency)]
     if arguments.json:
         for learned in results:
             say_json(learned.model_dump(exclude_none=True))
     else:
         for path, learned in [(out, results[-1])] if out else zip(arguments.files, results, strict=True):
             _print(path, learned, arguments.prompt)
+
+
+def _update(
+    out: Path, batches: list[Records], reset: str | None, min_frequency: int
+) -> list[LearnedPatterns]:
+    """Adds to the file, and gives the patterns after each batch."""
+    from habitus.edits.learned import write_learned
+
+    with ExitStack() as turn:
+        with naming(out):
+            if batches:
+                out.parent.mkdir(parents=True, exist_ok=True)
+            turn.enter_context(taking_turns(out))
+        knowledge = _read_earlier(out, required=not batches)
+        if reset:
+            knowledge = knowledge.without(reset)
+        results = []
+        for records in batches:
+            knowledge = knowledge.adding(records)
+            results.append(knowledge.patterns(min_frequency))
+        results = results or [knowledge.patterns(min_frequency)]
+        with naming(out):
+            write_atomically(out, write_learned(results[-1], knowledge).encode())
+    return results
 
 
 def _read_earlier(path: Path, *, required: bool) -> Knowledge:

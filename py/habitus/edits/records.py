@@ -12,6 +12,7 @@ from habitus.values import Value, milliseconds
 
 MAX_SOURCE_LENGTH = 1_000_000
 _LAST_PLAUSIBLE_YEAR = 2100
+_AUTHORS = ("user", "ai_apply", "ai", "model")
 
 Scalar = bool | int | float | str
 
@@ -74,6 +75,17 @@ class Validation(Value):
 class Records(Value):
     versions: list[Version]
     validations: list[Validation]
+
+    def warning(self) -> str | None:
+        """Names a `changedBy` that is neither the user nor a model, since it may be a slip for "user"."""
+        strangers = [it for it in self.versions if it.changed_by.lower() not in _AUTHORS]
+        if not strangers:
+            return None
+        return (
+            f'only changedBy "user" teaches, and {len(strangers)} of {len(self.versions)} versions have an '
+            f"unknown one, such as “{strangers[0].changed_by}” (id “{strangers[0].id}”). "
+            'Use "ai_apply" for changes by a model.'
+        )
 
 
 def read_parameters(value: object) -> dict[str, Any]:

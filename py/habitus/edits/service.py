@@ -44,6 +44,7 @@ class EditsService:
     def __init__(self, context: Context) -> None:
         self._db = context.db
         self._now = context.now
+        self._host = context.host
         self._latest: _Analysis | None = None
         self._last_stamped = 0
 
@@ -71,7 +72,7 @@ class EditsService:
         # Edits that arrive within one millisecond must keep their order.
         self._last_stamped = now = self._now() + max(0, min(self._last_stamped + 1 - self._now(), 1_000))
         given = read_records(records, {"id": os.urandom(8).hex(), "createdAt": timestamp(now)})
-        return await self._add(await _gather(jobs_of(given)), given.versions) or 0
+        return await self._add_records(given) or 0
 
     @exposed
     async def import_(self, data: Binary) -> int:
@@ -81,8 +82,7 @@ class EditsService:
             knowledge = read_learned(document)
             added = await self._add(knowledge.jobs, [], knowledge.curation)
         else:
-            given = read_records(document)
-            added = await self._add(await _gather(jobs_of(given)), given.versions)
+            added = await self._add_records(read_records(document))
         if added is None:
             raise HabitusError("Nothing was imported: learning from edits, or logging, is turned off.")
         return added
@@ -154,6 +154,11 @@ class EditsService:
             ],
         )
         return records.model_dump_json(indent=2)
+
+    async def _add_records(self, given: Records) -> int | None:
+        if warning := given.warning():
+            self._host.warn(f"Edits: {warning}")
+        return await self._add(await _gather(jobs_of(given)), given.versions)
 
     async def _add(
         self, fragments: Iterable[Job], versions: list[Version], curation: Curation | None = None
