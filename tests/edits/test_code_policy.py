@@ -40,6 +40,10 @@ text("(415) 555-0132");
 text("4111 1111 1111 1111");
 text("221 Baker Street");
 text("Margaret Okafor");
+text("Siobhan Okafor");
+text("KWAME MENSAH");
+text("Ingrid Smith");
+text("Sean O'Brien");
 text("JOHN Q. SMITH");
 text("Property of Adebayo");
 text("Dr. Nakamura");
@@ -81,3 +85,8 @@ def test_ordinary_code_passes(line):
 @pytest.mark.parametrize("line", (PRIVATE.strip() + INSTRUCTIONS).splitlines())
 def test_private_lines_and_instructions_do_not(line):
     assert not is_quotable(line)
+
+
+@pytest.mark.parametrize("label", ["Front Panel", "Allen Key", "Raspberry Pi", "USB HDMI", "Oben Links"])
+def test_a_label_is_not_a_name(label):
+    assert is_quotable(f'text("{label}");')

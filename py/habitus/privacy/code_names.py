@@ -1,10 +1,13 @@
 """Finds a person's name in a string of code, such as an engraving.
 
 Capitals alone would also catch labels ("Front Panel"), so a name needs a title, words of ownership or a
-common given name before it. The prose policy's dictionaries are too large to load for this.
+common given name before it, or must be two words of which neither is an ordinary one.
 """
 
 import re
+
+from habitus.privacy import lexicon
+from habitus.privacy.words import fold
 
 _GIVEN = """
 aaron abdul adam ahmed aisha alan albert alex alexander ali alice amanda amy ana andrea andreas andrew angela
@@ -25,11 +28,28 @@ _INTRODUCED = re.compile(
     r"\b(?:(?:Mrs?|Ms|Dr|Prof|Herr|Frau|Mme)\.?|(?i:property of|belongs to|(?:made|designed) (?:by|for))) "
     r"[A-Z][a-z]"
 )
-_PAIR = re.compile(r"\b(?=([^\W\d_]+) (?:[A-Z]\.? )?([^\W\d_][\w'’]))")
+_PAIR = re.compile(r"\b(?=([^\W\d_]+) (?:[A-Z]\.? )?(?:O['’])?([^\W\d_]{2,})\b)")
+_LANGUAGES = ("en", "de", "fr", "es")
+_LONGEST_ACRONYM = 4
 
 
 def has_personal_name(text: str) -> bool:
     return bool(_INTRODUCED.search(text)) or any(
-        first[0].isupper() and second[0].isupper() and first.lower() in _GIVEN_NAMES
+        first[0].isupper()
+        and second[0].isupper()
+        and (first.lower() in _GIVEN_NAMES or (_may_be_name(first) and _may_be_name(second)))
         for first, second in _PAIR.findall(text)
+    )
+
+
+def _may_be_name(word: str) -> bool:
+    plain = fold(word)
+    if (word.isupper() and len(word) <= _LONGEST_ACRONYM) or plain in lexicon.word_set("modern_words"):
+        return False
+    if plain in lexicon.word_set("names") or plain in lexicon.word_set("likely_names"):
+        return True
+    if lexicon.is_listed(word.lower()):
+        return False
+    return plain in lexicon.word_set("foreign_names") or not any(
+        lexicon.is_listed(word.lower(), language) for language in _LANGUAGES
     )
