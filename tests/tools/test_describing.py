@@ -10,6 +10,7 @@ from habitus.errors import HabitusError
 from habitus.ifclite.bundle import write_bundle
 from habitus.ifclite.fences import read_fences, write_fences
 from habitus.ports.model import ModelError, ModelReply
+from tests.tools.app import plan, source_of, step
 from tests.tools.bundles import TALLY, extension, manifest
 
 in_browser = pytest.mark.asyncio(loop_scope="session")
@@ -84,3 +85,15 @@ async def test_a_model_that_never_gets_it_right_installs_nothing(app):
 def test_any_text_survives_its_fence(text):
     files = {"manifest.json": "{}\n", "a.js": text + "\n"}
     assert read_fences(write_fences(files), "other.js") == files
+
+
+@in_browser
+async def test_edits_to_authored_tools_reach_the_authoring_prompt(app):
+    model = Scripted(write_fences({"src/run.js": "//\n" + TALLY}))
+    tools = app.tools(model=giving(model))
+    await app.engine.edits.configure({"enabled": True, "minFrequency": 1})
+    authored = await tools.author(plan(step("lens.clear")))
+    source = source_of(authored) + "\nfunction twice(value) { return 2 * value; }\n"
+    await tools.install((await tools.edit(authored.id, {"src/run.js": source})).id)
+    await tools.describe((await tools.import_(write_bundle(extension()))).id, "Add a comment")
+    assert 'adds the line "function twice(value) { return 2 * value; }" (1 job)' in model.requests[0].system
