@@ -12,17 +12,22 @@ from evals.edits.histories import HABIT, NOISES, YOUNG_HABIT, history
 class Score(NamedTuple):
     precision: float
     recall: float
+    drift_recall: float
+    """Of numeric drifts alone, which chance imitates best."""
 
 
 def score(noise, seeds, sizes=HABIT):
-    right = found = planted = 0
+    right = found = planted = drifts = drifts_found = 0
     for seed in seeds:
         made = history(seed, noise, planted=sizes)
         patterns = {(pattern.family, pattern.parameter) for pattern in made.learn().patterns}
         right += len(patterns & made.planted)
         found += len(patterns)
         planted += len(made.planted)
-    return Score(right / found, right / planted)
+        walls = {key for key in made.planted if key[1] == "wall"}
+        drifts += len(walls)
+        drifts_found += len(walls & patterns)
+    return Score(right / found, right / planted, drifts_found / drifts)
 
 
 def false_alarms(noise, seeds):
@@ -36,7 +41,8 @@ def main(count=100, first=5_000):
         result, young = score(noise, seeds), score(noise, seeds, YOUNG_HABIT)
         print(
             f"{name:18} precision {result.precision:.1%}  recall {result.recall:.1%}  "
-            f"recall at 3-4 jobs {young.recall:.1%}  false alarms {false_alarms(noise, seeds)} of {count}"
+            f"recall at 3-4 jobs {young.recall:.1%} (drifts {young.drift_recall:.1%})  "
+            f"false alarms {false_alarms(noise, seeds)} of {count}"
         )
 
 

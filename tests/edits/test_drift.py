@@ -93,3 +93,9 @@ def test_failures_are_counted_once_a_job_among_jobs_that_the_user_edited():
     assert (pattern.type, pattern.frequency, pattern.details["failureRate"]) == ("validation_failure", 4, 0.8)
     assert "80%" in pattern.insight
     assert learn(versions, validations[:2]) == []
+
+
+def test_a_few_far_moves_stand_out_from_many_nudges():
+    nudges = [it for n in range(20) for it in moves(10, 10.5 + n / 10, 9.4, 11.7, 8.2 - n / 10, name=f"p{n}")]
+    assert suggestions(nudges + moves(1.2, 1.95, 2.0, 2.0, 2.05)) == {"wall": 2.0}
+    assert suggestions(nudges + moves(10, 10.4, 11, 11.9)) == {}

@@ -2,7 +2,7 @@
 
 Two jobs that agree are a pattern when the user's other changes agree too. But half of all parameters that
 are changed twice at random also agree. So the parameters that went both ways serve as a control group:
-the more of them there are, the less likely by chance a drift must be, in direction and in value.
+the more of them there are, the less likely by chance a drift must be, in direction, value and size.
 """
 
 import json
@@ -18,7 +18,7 @@ from habitus.edits.trend import Trend, news, olds, tolerance, trend_of, without_
 from habitus.edits.weighing import binomial_tail, dissent, is_frequent
 from habitus.words import counted
 
-_FALSE_DRIFTS = 0.02
+_FALSE_DRIFTS = 0.01
 """How many drifts chance alone may be expected to give."""
 _FALSE_CHOICES = 0.2
 """Looser, since a choice has no value with which to confirm its direction."""
@@ -39,6 +39,8 @@ class _Control(NamedTuple):
     equal: float
     near: float
     """How often two moves in one direction end at the same value, or at near values."""
+    strides: list[float]
+    """Each parameter's usual move."""
 
 
 def find_drift(
@@ -80,17 +82,27 @@ def _likeness(trend: Trend) -> str:
 def _control(trends: list[tuple[str, Trend]]) -> _Control:
     sizes: Counter[int] = Counter()
     contrary: Counter[str] = Counter()
+    strides = []
     pairs, equal, near = 10.0, 0.1, 3.0  # A prior, worth ten pairs.
     for family, trend in trends:
         if trend.agreed or not trend.against:
             continue
         sizes[len(trend.support) + len(trend.against)] += 1
         contrary[family] += min(len(trend.support), len(trend.against))
-        for side in (trend.support, trend.against) if trend.direction != "changed" else ():
+        if trend.direction == "changed":
+            continue
+        strides.append(median(_strides(trend.support + trend.against)))
+        for side in (trend.support, trend.against):
             reach = tolerance(side)
             for one, other in pairwise(news(side)):
                 pairs, equal, near = pairs + 1, equal + (one == other), near + (abs(one - other) <= reach)
-    return _Control(sizes, contrary, equal / pairs, near / pairs)
+    return _Control(sizes, contrary, equal / pairs, near / pairs, strides)
+
+
+def _strides(samples: list[Sample]) -> list[float]:
+    """Each move as a share of its values, so that parameters of any scale compare."""
+    moves = zip(olds(samples), news(samples), strict=True)
+    return [abs(new - old) / (abs(new) + abs(old)) for old, new in moves]
 
 
 def _beats_chance(trend: Trend, control: _Control) -> bool:
@@ -109,8 +121,20 @@ def _beats_chance(trend: Trend, control: _Control) -> bool:
     in_value = min(
         binomial_tail(equal - 1, hits - 1, control.equal), binomial_tail(near - 1, hits - 1, control.near)
     )
+    if hits > 2 and not trend.against and equal < hits:
+        # Values that lie much closer than "near" are that much less likely.
+        closeness = control.near * (max(values) - min(values)) / reach
+        in_value = min(in_value, max(control.equal, closeness) ** (hits - 1))
     both = max(2 * binomial_tail(hits, trials, 0.5) * in_value, 1e-300)
+    if hits > 2:
+        rivals *= _share_as_far(trend, control)
     return rivals * both * (1 - math.log(both)) <= _FALSE_DRIFTS  # Fisher's way to combine two tests.
+
+
+def _share_as_far(trend: Trend, control: _Control) -> float:
+    """A parameter that is only ever nudged is no rival to one that is always moved far."""
+    least = min(_strides(trend.support))
+    return (1 + sum(stride >= least for stride in control.strides)) / (1 + len(control.strides))
 
 
 def _pattern(family: str, name: str, trend: Trend) -> EditPattern:

@@ -15,6 +15,7 @@ from habitus.edits.weighing import agrees, is_frequent, poisson_tail
 from habitus.words import counted
 
 _FALSE_PATCHES = 0.02
+_MARGIN = 10
 _FEWEST_PEERS = 6
 _FEWEST_COINCIDENCES = 4
 _COMMON_SHARE = 0.5
@@ -92,7 +93,12 @@ def _stands_out(size: int, *groups: Counter[int]) -> bool:
         (anywhere, anywhere[1] >= _FEWEST_PEERS / 2 and anywhere.total() >= _FEWEST_PEERS),
         (in_family, in_family[1] >= _FEWEST_PEERS and in_family[2] >= _FEWEST_COINCIDENCES),
     )
-    return all(_expected(size, others) <= _FALSE_PATCHES for others, telling in controls if telling)
+    return all(_expected(size, others) <= _allowance(others) for others, telling in controls if telling)
+
+
+def _allowance(others: Counter[int]) -> float:
+    """Where other lines do repeat the pool is small, and a rough estimate of it needs a margin."""
+    return _FALSE_PATCHES / (_MARGIN if others[2] >= 2 and others[2] >= others[1] / 8 else 1)
 
 
 def _expected(size: int, others: Counter[int]) -> float:
