@@ -206,7 +206,15 @@ async def test_turning_a_tool_off_ends_its_run(page):
         ("const deeper = () => deeper() + 1; deeper();", "too deeply"),
         ("const all = []; for (;;) all.push(new Uint8Array(1e7));", "64 MiB"),
         ("await new Promise(() => {});", "never settles"),
-        ("for (;;);", "more than 5 seconds"),
+        ("try { [].indexOf.call({ length: 2 ** 50 }, 1); } catch {}", "more than 5 seconds"),
+        *(
+            pytest.param(code, "more than 5 seconds", marks=pytest.mark.extended)
+            for code in (
+                "for (;;);",
+                "const big = new Uint8Array(2e7); for (;;) big.copyWithin(1, 0);",
+                "await 0; Array(2 ** 32 - 1).includes(1); [].reverse.call({ length: 2 ** 50 });",
+            )
+        ),
         pytest.param("/(a+)+$/.test('a'.repeat(60) + 'b');", "5 seconds", marks=pytest.mark.extended),
     ],
 )

@@ -47,6 +47,23 @@ export function loadAssets(): Promise<[WebAssembly.Module, string]> {
   return assets;
 }
 
+/**
+ * Once the time is up, a call out of the machine throws, which no script can catch. The build makes every loop
+ * call out (web/build/quickjs.py), so this also ends a built-in function that QuickJS would not interrupt.
+ */
+function within(budget: Budget, imports: WebAssembly.Imports): WebAssembly.Imports {
+  for (const members of Object.values(imports)) {
+    for (const [name, member] of Object.entries(members)) {
+      if (typeof member !== "function") continue;
+      members[name] = (...args: unknown[]) => {
+        if (budget.spent) throw new Error("The time is up");
+        return member(...args);
+      };
+    }
+  }
+  return imports;
+}
+
 export class Machine {
   private readonly context: QuickJSContext;
   private readonly prelude: string;
@@ -64,10 +81,20 @@ export class Machine {
       initial: 16 * PAGES_PER_MIB,
       maximum: MEMORY_MIB * PAGES_PER_MIB,
     });
-    const variant = newVariant(release as unknown as QuickJSSyncVariant, { wasmModule, wasmMemory });
+    const instantiateWasm = async (
+      imports: WebAssembly.Imports,
+      use: (made: WebAssembly.Instance) => void,
+    ) => {
+      const instance = await WebAssembly.instantiate(wasmModule, within(budget, imports));
+      use(instance);
+      return instance.exports;
+    };
+    const variant = newVariant(release as unknown as QuickJSSyncVariant, {
+      wasmMemory,
+      emscriptenModule: { instantiateWasm },
+    });
     const runtime = (await newQuickJSWASMModuleFromVariant(variant)).newRuntime();
     runtime.setMaxStackSize(STACK_BYTES);
-    runtime.setInterruptHandler(() => budget.spent);
     return new Machine(runtime.newContext(), prelude);
   }
 

@@ -4,7 +4,7 @@ import { TIME_LIMIT_MS } from "./budget";
 import { TIMED_OUT } from "./failure";
 import type { Bench, TestCase, TestResult } from "./trial";
 
-/** QuickJS cannot be interrupted inside some built-in functions. After this long, the worker is ended. */
+/** A test's `regex` runs outside QuickJS, where nothing interrupts it. After this long, the worker is ended. */
 const WATCHDOG_MS = TIME_LIMIT_MS + 2000;
 const IDLE_MS = 20_000;
 
