@@ -70,10 +70,20 @@ def test_a_terminal_is_also_shown_the_stage_in_flight(capsys, task, monkeypatch)
 def test_a_run_with_nothing_feasible_says_why(capsys, tmp_path):
     output = design(capsys, "run", write_task(tmp_path, 3, sag=0))
     assert "No candidate was feasible. The last: infeasible: sag <= 0 is not met" in output
+    assert "No candidate was feasible" in refused(capsys, 0, "run", "task.yaml", "--json", "--store", "other")
     listed = design_json(capsys, "list")
     assert listed["best"] is None
     assert "name the candidate" in refused(capsys, 2, "continue", listed["run"])
     assert design_json(capsys, "export", listed["run"])["candidate"] is None
+
+
+def test_an_evaluator_opens_its_data_by_name_and_must_take_both_arguments(capsys, tmp_path):
+    code = "def evaluate(parameters, geometry): return {'mass': float(open('mass.txt').read()), 'sag': 0}"
+    task = write_task(tmp_path, 1, code=code)
+    (tmp_path / "shelf" / "mass.txt").write_text("7")
+    assert design_json(capsys, "run", task)["best"]["metrics"]["mass"] == 7
+    write_task(tmp_path, code=code.replace(", geometry", ""))
+    assert "no function evaluate(parameters, geometry)" in refused(capsys, 2, "run", task)
 
 
 def test_runs_and_candidates_are_listed_and_shown(capsys, task, result):
@@ -198,7 +208,7 @@ def test_an_evaluator_gets_no_key_and_is_ended_with_its_solver_at_the_time_limit
     assert "time limit of 4 s" in design(
         capsys, "run", write_task(tmp_path, 1, code=HANGS), "--time-limit", 4
     )
-    wait_until(lambda: not is_running((tmp_path / "solver.pid").read_text()))
+    wait_until(lambda: not is_running((tmp_path / "shelf" / "solver.pid").read_text()))
 
 
 def test_what_is_missing_is_named_with_what_to_install(capsys, task, monkeypatch):

@@ -32,6 +32,8 @@ JSON = st.recursive(
         f"---\n# Notes\n{task()}...\n",
         task().replace("value: 1,", "value: 1e0,"),
         task().replace('"<="', "<="),
+        task().replace('"<="', "≤").replace("minimize", "Minimise"),
+        task().replace('"<="', "“<=”"),
         task().replace(": 1", ': "1"'),
         task() + "continuation:\n",
         json.dumps(read_task(task()).model_dump(by_alias=False), indent=2),
@@ -39,6 +41,20 @@ JSON = st.recursive(
 )
 def test_other_spellings_are_the_same_task(text):
     assert read_task(text) == read_task(task())
+
+
+@pytest.mark.parametrize(
+    ("limit", "operator"),
+    [
+        ("{metric: sag, operator: >=, value: 1}", ">="),
+        ("{metric: sag, value: 1, operator: >}", ">"),
+        ("{metric: sag, operator: ≥, value: 1}", ">="),
+        ("metric: sag\n    operator: >=\n    value: 1", ">="),
+    ],
+)
+def test_an_operator_needs_no_quotes(limit, operator):
+    text = task().replace('{metric: sag, operator: "<=", value: 1, unit: mm}', limit)
+    assert [(each.operator, each.value) for each in read_task(text).constraints] == [(operator, 1)]
 
 
 def test_an_empty_key_is_an_absent_one():
@@ -56,6 +72,8 @@ def test_an_empty_key_is_an_absent_one():
         ("value: 1", "value: .inf", "finite"),
         ("value: 1", "value: .nan", "finite"),
         ("value: 1", "value: true", "expected a number"),
+        ("value: 1", "value: 1,000", "write numbers without commas"),
+        ("Shelf", "Shelf, oak", "put text that has a comma in quotes"),
         ("unit: mm", "unit: in", "the unit of sag is “mm”, not “in”"),
         ("metric: mass", "metric: mas", "did you mean mass"),
         ("iterations: 8", "iterations: 0", "iterations"),
@@ -88,11 +106,34 @@ def _with(**changes):
         (_with(baseline=PROBLEM["baseline"] | {"width": 11}), "width must be a number from 1 to 10"),
         (_with(baseline={"width": 8, "depth": 8}), "the baseline has no wood"),
         (_with(parameters_schema={"properties": {"width": {"minimum": 1}}}), "a minimum and a maximum"),
+        (_with(parameters_schema={"properties": {"width": {"type": "float"}}}), "type of width must be"),
+        (_with(parameters_schema=PROBLEM["parameters_schema"]["properties"]), 'under "properties"'),
+        (FILES | {"task.json": FILES["task.json"].replace("{", '{"name": "", ', 1)}, "duplicate key “name”"),
     ],
 )
 async def test_a_faulty_folder_is_refused_with_its_cause(files, cause):
     with pytest.raises(InputError, match=cause):
         await Workshop().design.check(task(), files)
+
+
+_WIDTH = {"type": "number", "minimum": 1, "maximum": 10}
+
+
+@pytest.mark.parametrize(
+    "width",
+    [
+        _WIDTH | {"type": ["number", "null"]},
+        _WIDTH | {"type": ["integer", "number"]},
+        {"anyOf": [_WIDTH, {"type": "null"}]},
+        {"allOf": [{"$ref": "#/$defs/size"}], "description": "Across"},
+        {"anyOf": [{"enum": [1, 2, 4]}, {"const": 8}, {"const": 10}]},
+    ],
+)
+def test_a_generated_schema_varies_its_parameter(width):
+    schema = {"properties": {"width": width}, "$defs": {"size": _WIDTH}}
+    files = _with(parameters_schema=schema, metrics={"mass": None})
+    space = Space(CustomEvaluator(files, NoHost()).problem)
+    assert [space.parameters([end, 0, 0])["width"] for end in (0, 1)] == [1, 10]
 
 
 @SEEDED
@@ -104,7 +145,9 @@ def test_a_mangled_task_is_read_or_refused(at, length, text):
         assert read_task(task()[:at] + text + task()[at + length :]).run.iterations >= 1
 
 
-_KEYWORDS = "type minimum maximum exclusiveMinimum exclusiveMaximum multipleOf enum const oneOf $ref items"
+_KEYWORDS = (
+    "type minimum maximum exclusiveMinimum exclusiveMaximum multipleOf enum const oneOf allOf $ref items"
+)
 
 
 @SEEDED

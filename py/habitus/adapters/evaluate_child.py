@@ -4,6 +4,7 @@ It is started as a script and imports nothing of Habitus, so that it starts quic
 The design page calls `answerer` in a sealed worker.
 """
 
+import inspect
 import json
 import math
 import os
@@ -32,6 +33,7 @@ def main(folder: str) -> None:
 def answerer(folder: str) -> Callable[[str], str]:
     """Gives the function from a request to its answer. The first request loads the task's code."""
     sys.path.insert(0, folder)
+    os.chdir(folder)  # So that a run finds its data files wherever it is resumed from.
     path = os.path.join(folder, "evaluate.py")
     evaluate = None
 
@@ -64,9 +66,19 @@ def _load(path: str, source: str) -> Callable[[Any, Any], Any]:
     module.__file__ = path
     exec(compile(source, path, "exec"), module.__dict__)
     function: Callable[[Any, Any], Any] | None = getattr(module, "evaluate", None)
-    if not callable(function):
+    if not (callable(function) and _takes_two(function)):
         raise LookupError("it defines no function evaluate(parameters, geometry)")
     return function
+
+
+def _takes_two(function: Callable[..., Any]) -> bool:
+    try:
+        inspect.signature(function).bind(None, None)
+    except TypeError:
+        return False
+    except ValueError:  # A compiled function need not tell.
+        pass
+    return True
 
 
 def _numbers(result: Any) -> dict[str, float]:

@@ -1,6 +1,8 @@
 """The evaluator of a custom task: the user's evaluate.py, and their build.js if there is one."""
 
 import ast
+import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -47,7 +49,7 @@ class CustomEvaluator:
             if name not in files:
                 raise InputError(f"its folder has no {name}")
         with _within("task.json"):
-            given = validate(Problem, read_json(files["task.json"].encode()), "a custom task")
+            given = validate(Problem, _read_problem(files["task.json"]), "a custom task")
             self.problem = given.model_copy(update={"baseline": Space(given).check(given.baseline)})
         with _within("evaluate.py"):
             _check_syntax(files["evaluate.py"])
@@ -86,6 +88,21 @@ class CustomEvaluator:
             raise CandidateError(str(answer.get("failure") or "evaluate() did not return a dictionary."))
         numbers = {name: value for name, value in answer["metrics"].items() if _counts(value)}
         return Evaluation({name: float(value) for name, value in numbers.items()}, glb=glb)
+
+
+def _read_problem(text: str) -> Any:
+    given = read_json(text.encode())
+    if isinstance(given, dict):
+        json.loads(text, object_pairs_hook=_refuse_duplicates)
+        if isinstance(given.get("metrics"), dict):
+            given["metrics"] = {name: "" if unit is None else unit for name, unit in given["metrics"].items()}
+    return given
+
+
+def _refuse_duplicates(pairs: list[tuple[str, Any]]) -> None:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise InputError(f"it has a duplicate key “{key}”")
 
 
 def _counts(value: Any) -> bool:

@@ -102,6 +102,8 @@ def _read(root: dict[str, Any], schema: Any, baseline: Any, path: Path) -> Itera
         properties = schema.get("properties", {})
         if not isinstance(properties, dict):
             raise InputError("the schema's properties must be an object")
+        if "properties" not in schema and any(isinstance(schema.get(key), dict) for key in baseline):
+            raise InputError('the schema must list the parameters under "properties"')
         for key in sorted(properties.keys() - baseline.keys()):
             raise InputError(f"the baseline has no {_name((*path, key))}")
         for key, value in baseline.items():
@@ -111,15 +113,34 @@ def _read(root: dict[str, Any], schema: Any, baseline: Any, path: Path) -> Itera
         for index, value in enumerate(baseline):
             listed = each[index] if isinstance(each, list) and index < len(each) else schema.get("items")
             yield from _read(root, listed, value, (*path, index))
+    elif baseline is None:
+        yield Choice(path, (None,))
     elif schema.get("type", "number") in ("number", "integer"):
         yield _range(path, schema, baseline)
     elif schema["type"] == "string":
         yield Text(path, schema.get("pattern", ""))
     else:
-        yield Choice(path, (baseline,))
+        raise InputError(f"the type of {_name(path)} must be number, integer, boolean or string")
 
 
 def _resolved(root: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
+    """The plain form of what generators of schemas write. A parameter that may be null is never set so."""
+    schema = _referred(root, schema)
+    for keyword in ("allOf", "anyOf", "oneOf"):
+        branches = schema.get(keyword)
+        if isinstance(branches, list) and all(isinstance(each, dict) for each in branches):
+            branches = [_referred(root, each) for each in branches if each.get("type") != "null"]
+            if keyword == "allOf" or len(branches) == 1:
+                schema = {key: value for each in (*branches, schema) for key, value in each.items()}
+    if isinstance(schema.get("type"), list):
+        kinds = [kind for kind in schema["type"] if kind != "null"]
+        if kinds in (["number", "integer"], ["integer", "number"]):
+            kinds = ["number"]
+        schema = schema | {"type": kinds[0] if len(kinds) == 1 else kinds}
+    return schema
+
+
+def _referred(root: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
     if "$ref" not in schema:
         return schema
     target: Any = root
@@ -134,8 +155,10 @@ def _options(schema: dict[str, Any]) -> Any:
     if "const" in schema:
         return [schema["const"]]
     branches = schema.get("oneOf", schema.get("anyOf"))
-    if isinstance(branches, list) and all(isinstance(each, dict) and "const" in each for each in branches):
-        return [each["const"] for each in branches]
+    if isinstance(branches, list) and all(isinstance(each, dict) for each in branches):
+        listed = [_options(each) for each in branches]
+        if all(isinstance(each, list) for each in listed):
+            return [option for each in listed for option in each]
     return schema.get("enum", [False, True] if schema.get("type") == "boolean" else None)
 
 

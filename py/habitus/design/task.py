@@ -2,18 +2,27 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from habitus.ports.evaluator import Constraint
 from habitus.values import Value
 
 MAX_ITERATIONS = 10_000
+_SPELLINGS = {"minimise": "minimize", "maximise": "maximize", "≤": "<=", "≥": ">=", "=": "=="}
 
 
 def _not_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("expected a number")
     return value
+
+
+def _respelt(given: object) -> object:
+    """A keyword as people and their word processors write it."""
+    if not isinstance(given, str):
+        return given
+    word = given.strip(" “”‘’").lower()
+    return _SPELLINGS.get(word, word)
 
 
 Number = Annotated[float, BeforeValidator(_not_boolean)]
@@ -51,13 +60,20 @@ class Template(_Section):
 
 class Objective(_Section):
     metric: str
-    direction: Literal["minimize", "maximize"]
+    direction: Annotated[Literal["minimize", "maximize"], BeforeValidator(_respelt)]
     target: Number | None = None
     """A guide for the proposer. Reaching it does not stop the run."""
 
 
 class Limit(Constraint, _Section):
     value: Number
+
+    @field_validator("operator", mode="before")
+    @classmethod
+    def _as_typed(cls, given: object) -> object:
+        if given == "":  # To YAML, a bare > opens a block of text.
+            raise ValueError('put it in quotes, as in ">"')
+        return _respelt(given)
 
 
 class Budget(_Section):

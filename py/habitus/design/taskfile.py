@@ -1,6 +1,7 @@
 """Reads a task's YAML, and checks it against the problem that it names."""
 
 import difflib
+import re
 import unicodedata
 from typing import Any
 
@@ -13,6 +14,8 @@ from habitus.ports.evaluator import Constraint, Problem
 
 MAX_TASK_LENGTH = 100_000
 _MAX_DEPTH = 20
+_BARE_OPERATOR = re.compile(r"(\boperator: +)(>=|>(?= *[,}]))")
+"""YAML takes <= without quotes but not >=, which nobody expects."""
 _NO_UNIT = {"", "1", "-", "ratio", "none", "dimensionless"}
 
 
@@ -27,10 +30,20 @@ def read_task(text: str) -> Task:
     try:
         return Task.model_validate(document, by_alias=False, by_name=True)
     except ValidationError as error:
-        unknown = [fault for fault in error.errors() if fault["type"] == "extra_forbidden"]
-        # A misspelt field is also a missing one, and the misspelling is the more useful to hear of.
-        cause = f"{'.'.join(map(str, unknown[0]['loc']))} is an unknown field" if unknown else explain(error)
-        raise InputError(f"it is not a design task: {cause}") from None
+        raise InputError(f"it is not a design task: {_cause(error)}") from None
+
+
+def _cause(error: ValidationError) -> str:
+    # A misspelt field is also a missing one, and the misspelling is the more useful to hear of.
+    for fault in error.errors():
+        *section, key = map(str, fault["loc"] or [""])
+        if fault["type"] == "invalid_key":
+            return f"{'.'.join(section) or 'it'} has a number for a key; write numbers without commas"
+        if fault["type"] == "extra_forbidden":
+            # Between braces, what follows a comma is a key with no value.
+            advice = " (put text that has a comma in quotes)" if fault["input"] is None else ""
+            return f"{'.'.join([*section, key])} is an unknown field{advice}"
+    return explain(error)
 
 
 def plan(task: Task, problem: Problem) -> Plan:
@@ -70,6 +83,9 @@ def _read_yaml(text: str) -> Any:
     try:
         documents = [document for document in yaml.load_all(text) if document is not None]
     except MarkedYAMLError as error:
+        quoted = _BARE_OPERATOR.sub(r'\1"\2"', text)
+        if quoted != text:
+            return _read_yaml(quoted)
         place = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = str(error.problem).partition(" with value ")[0].partition(" exceeded")[0]
         if "'\\t'" in cause:

@@ -57,7 +57,7 @@ def comparison(detail: RunDetail) -> Iterator[str]:
     first, best = detail.candidates[0], best_in(detail)
     other = best or detail.candidates[-1]
     if not best:
-        yield f"No candidate was feasible. The last: {_verdict(other)}"
+        yield why_no_best(detail)
     rows = [
         ["", "Start" if run.task.continuation else "Baseline", "Best" if best else "Last", "Change", "Limit"]
     ]
@@ -73,6 +73,10 @@ def comparison(detail: RunDetail) -> Iterator[str]:
     yield from table(rows)
     yield ""
     yield "Every figure is an estimate. `habitus design show` with a candidate's id gives the methods."
+
+
+def why_no_best(detail: RunDetail) -> str:
+    return f"No candidate was feasible. The last: {_verdict(detail.candidates[-1])}"
 
 
 def description(run: Run, candidate: Candidate) -> Iterator[str]:

@@ -14,7 +14,7 @@ from habitus.cli.design.following import Follower
 from habitus.cli.design.journal import Journal
 from habitus.cli.design.keeping import look_up
 from habitus.cli.design.models import Models, read_models, read_price
-from habitus.cli.design.report import best_in, comparison, summary
+from habitus.cli.design.report import best_in, comparison, summary, why_no_best
 from habitus.cli.design.workspace import Workspace, workspace
 from habitus.design.hashing import hash_task
 from habitus.design.records import Run
@@ -93,6 +93,8 @@ async def _work(space: Workspace, jobs: Sequence[Job], models: Models, arguments
             detail = await design.detail(run.id)
         if arguments.json:
             say_json(summary(detail))
+            if detail.candidates and not detail.run.best_id:
+                complain(why_no_best(detail))
         else:
             for line in ("", *comparison(detail), *([""] if at + 1 < len(jobs) else [])):
                 say(line)
