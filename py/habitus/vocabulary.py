@@ -18,6 +18,11 @@ class Declaration(Value):
     # A misspelt key would silently change what is stored.
     model_config = ConfigDict(extra="forbid")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: Any) -> Any:
+        return {key: it for key, it in given.items() if it is not None} if isinstance(given, dict) else given
+
 
 class Param(Declaration):
     kind: Literal["choice", "label", "count", "id", "filter"]

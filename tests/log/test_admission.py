@@ -1,6 +1,10 @@
+from random import Random
+from string import ascii_letters, ascii_lowercase, digits, hexdigits
+
 import pytest
 
 from habitus import Vocabulary
+from habitus.privacy.parameters import is_label
 from tests.support import Device
 
 NOTES = Vocabulary.model_validate(
@@ -23,6 +27,14 @@ NOTES = Vocabulary.model_validate(
         ("extension.install", {"id": "com.example.door-count"}),
         ("flavor.activate", {"id": "flv.default"}),
         ("ids.validate", {"id": "structural-load-bearing"}),
+        ("query.run", {"type": "IFCBUILDINGELEMENTPROXYTYPE", "filter": "Fire-Rated!=true"}),
+        ("query.run", {"type": "IfcBSplineCurveWithKnots", "filter": "Brandschutzklassifizierung"}),
+        ("flavor.activate", {"id": "flv.default.imported-1764518400000"}),
+        ("extension.install", {"id": "com.example.export.csv"}),
+        ("script.execute", {"templateId": "edit.cut"}),
+        ("script.execute", {"templateId": "zoom.in"}),
+        ("lens.apply", {"id": "2d_plan_with_dimension"}),
+        ("ids.validate", {"id": "EN1992-1-1.v2"}),
     ],
 )
 async def test_declared_parameters_are_kept(intent, params):
@@ -52,6 +64,21 @@ async def test_declared_parameters_are_kept(intent, params):
         "Name=Acme",
         "Owner:Acme",
         "+44-20-7946-0000",
+        "tower.rvt.0001",
+        "tower.ifc-copy",
+        "tower.ifc.",
+        "org.chart.2024.pdf",
+        "dev.example.com",
+        "www.example.museum",
+        "localhost:8080",
+        "2001:DB8::8A2E:370:7334",
+        "00-1A-2B-3C-4D-5E",
+        "tel:5550123",
+        "555-0123",
+        "4111_1111_1111_1111",
+        "12-Harbour-Street",
+        "password:hunter2",
+        "kqzvwr7tnbxm4hsdplgc",
     ],
 )
 async def test_content_is_dropped_and_the_rest_is_kept(name, content):
@@ -90,6 +117,18 @@ async def test_the_host_names_a_hashed_id_and_the_name_is_not_stored():
     await device.sittings(4, [("note.open", {"folder": folder}) for folder in ("a b", "c d")])
     assert [idea.wording for idea in await device.engine.ideas.mine()] == ["Open Letters → open Bills"]
     assert "Letters" not in await device.everything_stored()
+
+
+@pytest.mark.parametrize("alphabet", [ascii_letters + digits, ascii_lowercase + digits, hexdigits[:16]])
+def test_nearly_every_random_key_is_refused(alphabet):
+    random = Random(1)
+    assert sum(is_label("".join(random.choices(alphabet, k=32))) for _ in range(1000)) < 20
+
+
+def test_a_null_in_a_vocabulary_counts_as_absent():
+    intent = {"wording": "open", "step": None, "params": {"how": {"kind": "label", "names": None}}}
+    vocabulary = Vocabulary.model_validate({"intents": {"note.open": intent}, "fixture": None})
+    assert vocabulary.is_step("note.open")
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ from habitus.ideas.idea import Finding, Idea, present
 from habitus.ideas.mining.miner import Miner
 from habitus.ideas.mining.pattern import Limits
 from habitus.log.actions import History
-from habitus.log.admission import admit, with_inferred_intents
+from habitus.log.admission import admit
 from habitus.log.exchange import read_log
+from habitus.log.inference import with_inferred_intents
 from habitus.vocabulary import Vocabulary
 
 

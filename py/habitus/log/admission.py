@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import TypeGuard
 
 from habitus.log.actions import Action, Kind, RawAction
-from habitus.privacy.parameters import is_filter, is_label, looks_like_content
+from habitus.privacy.parameters import is_filter, is_label
 from habitus.privacy.shapes import has_key, is_file_name
-from habitus.vocabulary import Intent, Param, Text, Vocabulary
+from habitus.vocabulary import Param, Text, Vocabulary
 
 _CODE_NAME = re.compile(r"[a-z][A-Za-z]{0,23}([._-][a-z][A-Za-z]{0,23}){0,3}")
 
@@ -29,6 +30,8 @@ def admit(
     """The actions of known intents, each without the parameters that may not be stored."""
     admitted = []
     kinds: dict[Kind, Kind] = {}  # One object for each kind keeps a large log small.
+    # Cached for this call alone, so that a refused value does not linger in memory.
+    passes = cache(_passes)
     for raw in raw_actions:
         intent = vocabulary.intents.get(raw.intent)
         if intent is None:
@@ -44,7 +47,7 @@ def admit(
                 warn(f"A parameter{_quoted(name)} of {raw.intent} was left out: it is not declared.")
             elif param.kind == "count" and _is_count(value):
                 counts[name] = value
-            elif (text := _text(param, value, hash_id)) is not None:
+            elif (text := _text(param, value, hash_id, passes)) is not None:
                 texts.append((name, text))
             else:
                 warn(f"The parameter “{name}” of {raw.intent} was left out: {_REASONS[param.kind]}.")
@@ -55,39 +58,18 @@ def admit(
     return admitted
 
 
-def with_inferred_intents(vocabulary: Vocabulary, raw_actions: Iterable[RawAction]) -> Vocabulary:
-    """Adds the intents that a file has and the vocabulary lacks. For mining a file, never for storing."""
-    seen: dict[str, dict[str, dict[Text, None]]] = {}
-    for raw in raw_actions:
-        if raw.intent not in vocabulary.intents:
-            params = seen.setdefault(raw.intent, {})
-            for name, value in raw.params.items():
-                values = params.setdefault(name, {})
-                if isinstance(value, bool) or (isinstance(value, str) and not looks_like_content(value)):
-                    values[value] = None
-    inferred = {name: _inferred_intent(name, params) for name, params in seen.items()}
-    return vocabulary.model_copy(update={"intents": vocabulary.intents | inferred})
-
-
-def _inferred_intent(name: str, seen: dict[str, dict[Text, None]]) -> Intent:
-    params = {
-        param: Param(kind="choice", values=list(values)) if values else Param(kind="count")
-        for param, values in seen.items()
-    }
-    shown = [param for param, values in seen.items() if values and not set(param) & set("{}[]")]
-    plain_name = re.sub(r"[][{}]", " ", name) or "?"
-    return Intent(wording=plain_name + "".join(f"[ {{{param}}}]" for param in sorted(shown)), params=params)
-
-
-def _text(param: Param, value: object, hash_id: Callable[[str], str]) -> Text | None:
+def _text(
+    param: Param, value: object, hash_id: Callable[[str], str], passes: Callable[[str, str], bool]
+) -> Text | None:
     if param.kind == "choice":
         return value if isinstance(value, str | bool) and value in param.choices else None
     if param.kind == "id" and isinstance(value, str | int) and not isinstance(value, bool):
         return hash_id(str(value))
-    if not isinstance(value, str):
-        return None
-    passes = is_label(value) if param.kind == "label" else param.kind == "filter" and is_filter(value)
-    return value if passes else None
+    return value if isinstance(value, str) and passes(param.kind, value) else None
+
+
+def _passes(kind: str, value: str) -> bool:
+    return is_label(value) if kind == "label" else kind == "filter" and is_filter(value)
 
 
 def _is_count(value: object) -> TypeGuard[int | float]:

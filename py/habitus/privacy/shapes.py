@@ -15,10 +15,11 @@ _LONG_DOMAINS = frozenset(
     "home test example invalid group company studio design build engineering construction".split()
 )
 _REVERSE_DOMAIN = re.compile(r"(com|org|net|io|dev|app|ext|flv|ch|de|fr|uk|eu)\.")
-_GLOBAL_ID = re.compile(r"(?<![\w$])[0-3][\w$]{21}(?![\w$])", re.ASCII)
+_GLOBAL_ID = re.compile(r"(?<![\w$])[0-3](?![a-z_]{21})[\w$]{21}(?![\w$])", re.ASCII)
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _IP_ADDRESS = re.compile(
-    r"(?<![\d.])\d{1,3}(\.\d{1,3}){3}(?!\d)|(?<![\w:])[0-9a-f]{0,4}(:[0-9a-f]{0,4}){2,7}(?![\w:])"
+    r"(?<![\d.])\d{1,3}(\.\d{1,3}){3}(?!\d)|(?<![\w:])[0-9a-f]{0,4}(:[0-9a-f]{0,4}){2,7}(?![\w:])",
+    re.IGNORECASE,
 )
 _LONG_NUMBER = re.compile(r"\d(?:[ .-]?\d){8}")
 _KEY_PREFIX = re.compile(
@@ -27,6 +28,8 @@ _KEY_PREFIX = re.compile(
 )
 _RUN = re.compile(r"[A-Za-z0-9]{12,}")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_VOWEL = re.compile(r"[aeiouy]", re.IGNORECASE)
+_CONSONANTS = re.compile(r"[b-df-hj-np-tv-xz]{6}", re.IGNORECASE)
 
 
 def is_file_name(token: str) -> bool:
@@ -64,5 +67,18 @@ def has_key(text: str) -> bool:
 
 def _is_random(run: str) -> bool:
     pieces = _PIECE.findall(run)
-    is_hex = len(run) >= 16 and not run.lower().strip("0123456789abcdef")
-    return is_hex or len(run) / len(pieces) < 2.8 or max(map(len, pieces)) > 24
+    if len(run) / len(pieces) < 2.8:
+        return True
+    if len(run) < 16:
+        return False
+    words = [piece for piece in pieces if not piece.isdigit()]
+    numbers = len(pieces) - len(words)
+    is_hex = not run.lower().strip("0123456789abcdef")
+    # IFCBUILDINGELEMENTPROXYTYPE is long too, but it can be read aloud.
+    is_suspect = numbers > 0 or len(pieces) > len(run) / 4 or max(map(len, pieces)) > 24
+    return is_hex or numbers >= 4 or (is_suspect and not _is_pronounceable(words))
+
+
+def _is_pronounceable(words: list[str]) -> bool:
+    letters = "".join(words)
+    return len(_VOWEL.findall(letters)) >= len(letters) / 4 and not any(map(_CONSONANTS.search, words))
