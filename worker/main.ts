@@ -23,7 +23,11 @@ async function boot(name: string, vocabulary: string): Promise<void> {
   navigator.locks?.request(lock, () => new Promise(() => send({ type: "alive", lock }))).catch(() => {});
 
   const tabs = new BroadcastChannel(`habitus:${name}`);
-  tabs.onmessage = ({ data }) => send({ type: "changed", prefixes: data });
+  tabs.onmessage = async ({ data }: MessageEvent<string[]>) => {
+    // Another tab has emptied or replaced the store.
+    if (data.includes("")) await dispatch?.("engine.forget", "{}").catch(fail);
+    send({ type: "changed", prefixes: data });
+  };
   const store = openStore(name, (prefixes) => {
     tabs.postMessage(prefixes);
     send({ type: "changed", prefixes });

@@ -1,11 +1,12 @@
 """Everything that is stored, as a whole: backing it up, restoring it and deleting it."""
 
+from collections.abc import Awaitable, Callable
 from typing import Literal
 
 from habitus.context import Context
 from habitus.errors import InputError
 from habitus.gzipped import read_gzipped_json, write_gzipped_json
-from habitus.jsonfile import validate
+from habitus.jsonfile import read_json, validate
 from habitus.settings import SETTINGS_KEY, Settings, read_settings
 from habitus.storage.database import Transaction
 from habitus.storage.migrations import MIGRATIONS, migrate
@@ -25,8 +26,10 @@ class _Backup(Value):
 
 
 class DataService:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, forget: Callable[[], Awaitable[None]]) -> None:
+        """`forget` drops what the engine holds in memory, once the store is emptied or replaced."""
         self._db = context.db
+        self._forget = forget
 
     @exposed
     async def backup(self) -> Binary:
@@ -42,8 +45,10 @@ class DataService:
     @exposed
     async def restore(self, file: Binary, replace: bool = False) -> None:
         """Makes the backup the whole of what is stored. Over existing data, that takes `replace`."""
+        # Some browsers unpack a .gz file as they download it.
+        read = read_json if file.startswith(b"{") else read_gzipped_json
         try:
-            backup = validate(_Backup, read_gzipped_json(file, MAX_UNPACKED), "a Habitus backup")
+            backup = validate(_Backup, read(file, MAX_UNPACKED), "a Habitus backup")
         except InputError as error:
             raise InputError(f"The backup was not restored: {error}.") from None
         contents = migrate({**backup.texts, **backup.binaries}, MIGRATIONS)
@@ -55,6 +60,7 @@ class DataService:
             tx.writes.update(contents)
 
         await self._db.transact(work)
+        await self._forget()
 
     @exposed
     async def delete_everything(self) -> None:
@@ -66,3 +72,4 @@ class DataService:
                 tx.put(SETTINGS_KEY, Settings(logging=False))
 
         await self._db.transact(work)
+        await self._forget()

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from habitus.backup import DataService
+from habitus.caches import clear_caches
 from habitus.context import Context
 from habitus.ideas.service import IdeasService
 from habitus.ifclite.vocabulary import default_vocabulary
@@ -81,11 +82,11 @@ class Engine:
             hints=self._hints,
             record_edits=self._record_edits,
         )
-        self.settings = SettingsService(self._context)
         self.log = LogService(self._context)
+        self.settings = SettingsService(self._context, self.log.apply_limits)
         self.ideas = IdeasService(self._context, self.log)
         self.audit = AuditService(self._context)
-        self.data = DataService(self._context)
+        self.data = DataService(self._context, self.forget)
 
     @cached_property
     def model(self) -> ModelService:
@@ -141,6 +142,16 @@ class Engine:
     async def has_tools(self) -> bool:
         """Answers without loading the tools loop."""
         return bool(await self._context.db.transact(lambda tx: tx.scan(KNOWN_TOOLS)))
+
+    @exposed
+    async def forget(self) -> None:
+        """Drops what the loops hold in memory: caches, open reviews, and a model's connection and key."""
+        clear_caches()
+        self.log.forget()
+        for service in ("memory", "tools", "repair", "edits"):
+            self.__dict__.pop(service, None)
+        if "model" in self.__dict__:
+            await self.model.disconnect()
 
     async def _has_data(self, loop: str) -> bool:
         """Loads a loop only if it has stored something, so that a host pays for none that it does not use."""

@@ -1,5 +1,6 @@
 """The user's settings for the log and for ideas."""
 
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
@@ -33,8 +34,10 @@ async def read_settings(tx: Transaction) -> Settings:
 
 
 class SettingsService:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, apply: Callable[[Transaction, Settings], Awaitable[None]]) -> None:
+        """`apply` brings what is stored in line with new settings, in the same commit."""
         self._db = context.db
+        self._apply = apply
 
     @exposed
     async def get(self) -> Settings:
@@ -50,6 +53,7 @@ class SettingsService:
             except ValidationError as error:
                 raise InputError(f"The setting was not changed: {explain(error)}") from None
             tx.put(SETTINGS_KEY, settings)
+            await self._apply(tx, settings)
             return settings
 
         return await self._db.transact(work)

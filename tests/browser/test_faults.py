@@ -30,7 +30,8 @@ async def import_a_routine(page):
 
 
 async def test_three_tabs_write_at_once_and_one_is_closed_midway(profile, site):
-    tabs = first, second, doomed = await asyncio.gather(*(open_host(profile, site) for _ in range(3)))
+    opening = (open_host(profile, site, "{ complete: () => '' }") for _ in range(3))
+    tabs = first, second, doomed = await asyncio.gather(*opening)
     acknowledged = asyncio.Queue()
     await doomed.expose_function("acknowledge", acknowledged.put_nowait)
     await doomed.evaluate(
@@ -75,6 +76,10 @@ async def test_three_tabs_write_at_once_and_one_is_closed_midway(profile, site):
     await expect(second.locator("[part=idea]")).to_have_count(0)
     await first.evaluate("() => habitus.settings.update({ logging: false })")
     await expect(second.get_by_role("switch")).not_to_be_checked()
+    await second.evaluate("() => habitus.model.connect()")
+    await first.evaluate("() => habitus.data.deleteEverything()")
+    await expect(second.get_by_text("0 actions")).to_be_visible()
+    assert "connection" not in await second.evaluate("() => habitus.model.status()")
     assert [tab.is_closed() for tab in tabs] == [False, False, True]
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from habitus.errors import HabitusError
 from habitus.routine import KNOWN_TOOLS, KnownTool, Step
 from habitus.values import DAY, HOUR
 from tests.support import FIRE_CHECK, Device
@@ -132,6 +133,56 @@ async def test_a_dismissal_can_be_undone_and_a_later_not_now_does_not_weaken_it(
     assert wordings(await device.engine.ideas.dismissed()) == [FIRE_WORDS]
     await device.engine.ideas.undismiss(idea.id)
     assert await device.engine.ideas.list_() == [idea]
+
+
+async def test_a_routine_that_drifts_away_from_a_dismissed_one_can_be_dismissed_too():
+    steps = [("lens.apply", {"id": name}) for name in "abcdefg"]
+    device = await practised(steps[:4], times=6)
+    await device.engine.ideas.dismiss((await device.engine.ideas.mine())[0].id)
+    for start in (1, 2):
+        await device.sittings(6, steps[start : start + 4])
+        await device.engine.settings.update({"maxEntries": 24})
+        ideas = await device.engine.ideas.mine()
+    [idea] = ideas
+    await device.engine.ideas.dismiss(idea.id)
+    assert await device.engine.ideas.mine() == []
+
+
+def while_mining(device, interrupt):
+    """Runs `interrupt` each time that the log has just been read."""
+    scan = device.store.scan
+
+    async def interrupted_scan(prefix):
+        records = await scan(prefix)
+        if prefix == "log/chunk/":
+            await interrupt()
+        return records
+
+    device.store.scan = interrupted_scan
+
+
+async def test_a_user_who_keeps_working_does_not_hold_mining_up():
+    device = await practised(FIRE_CHECK)
+    while_mining(device, lambda: device.do([("view.change", {})]))
+    assert wordings(await device.engine.ideas.mine()) == [FIRE_WORDS]
+
+
+async def test_a_log_deleted_during_mining_leaves_no_idea():
+    device = await practised(FIRE_CHECK)
+    while_mining(device, device.tab().log.clear)
+    assert await device.engine.ideas.mine() == []
+    assert "fire-rating" not in await device.everything_stored()
+
+
+async def test_a_host_whose_functions_throw_still_gets_ideas():
+    async def throw(name, payload=None):
+        raise HabitusError("no such file: tower.ifc")
+
+    device = await practised(FIRE_CHECK)
+    device.call = throw
+    assert wordings(await device.engine.ideas.mine()) == [FIRE_WORDS]
+    assert {warning.split()[0] for warning in device.warnings} == {"names", "knownTools"}
+    assert "tower" not in str(device.warnings)
 
 
 CAPABILITIES = ["model.read", "viewer.colorize", "export.create:csv"]

@@ -44,6 +44,37 @@ async def test_the_limit_on_bytes_is_on_the_compact_export():
     assert (await counts(device))[-1] == 1299
 
 
+async def test_a_lower_limit_applies_at_once():
+    device = Device()
+    await device.engine.log.append(batch(30))
+    await device.engine.settings.update({"maxEntries": 10})
+    assert await counts(device) == list(range(20, 30))
+
+
+async def test_an_action_dated_by_a_fast_clock_does_not_stay_for_ever():
+    device = Device()
+    await device.do([("lens.clear", {})])
+    await device.engine.log.append(batch(600, at=START + 3650 * DAY))
+    for day in range(1, 33):
+        device.time += DAY
+        await device.do([("lens.clear", {})])
+        if day == 29:
+            assert (await device.engine.log.status()).entries == 630
+    assert {event["intent"] for event in await device.events()} == {"lens.clear"}
+
+
+async def test_an_export_imports_unchanged():
+    old, new = Device(), Device()
+    await old.sittings(2, FIRE_CHECK)
+    await old.engine.log.record("model.load", {"sizeBytes": 12}, success=False, duration_ms=1.5)
+    await old.engine.log.append(batch(2, at=old.time))
+    file, before = (await old.engine.log.export()).encode(), await old.events()
+    await old.engine.log.clear()
+    for device in (old, new):
+        await device.engine.log.import_(file)
+        assert await device.events() == before
+
+
 async def test_actions_past_the_window_are_deleted():
     device = Device()
     await device.do([("lens.apply", {"id": "ancient"})])
@@ -152,7 +183,9 @@ async def test_a_wrong_setting_is_refused(changes):
         await Device().engine.settings.update(changes)
 
 
-@pytest.mark.parametrize(("damaged", "left"), [("log/chunk/0000000000000501", 700), ("log/head", 1200)])
+@pytest.mark.parametrize(
+    ("damaged", "left"), [("log/chunk/0000000000000501", 700), ("log/head", 1200), ("format", 1200)]
+)
 async def test_a_damaged_record_does_not_take_the_rest_with_it(damaged, left):
     device = Device()
     await device.engine.log.append(batch(1200))

@@ -24,8 +24,8 @@ export interface Channel extends Pick<Recorder, "flush" | "unrecorded"> {
   warn(message: string): void;
   /** Notes that the next idle run has something new to look at. */
   activity(): void;
-  /** Forgets the actions that are not stored yet. */
-  discardWaiting(): void;
+  /** Calls a method that deletes the log, and forgets the actions that are not stored yet. */
+  erase(method: "log.clear" | "data.deleteEverything"): Promise<null>;
   close(): void;
 }
 
@@ -106,7 +106,7 @@ export function openChannel(options: BootOptions, onWarning: (message: string) =
     warn,
     unrecorded: recorder.unrecorded,
     activity: idle.activity,
-    discardWaiting: recorder.discard,
+    erase: (method) => recorder.discard(() => send(method, {}) as Promise<null>),
     flush: recorder.flush,
     asset: (path) => new URL(path, options.assets),
     handle: (name, handler) => handlers.set(name, handler),

@@ -66,7 +66,7 @@ export function connect(options: BootOptions, listener: Listener): Connection {
       send({
         type: "answer",
         id,
-        json: JSON.stringify((await listener.ask(name, JSON.parse(json))) ?? null),
+        json: JSON.stringify((await listener.ask(name, JSON.parse(json))) ?? null, wellFormed),
       });
     } catch (error) {
       send({ type: "answer", id, error: messageOf(error) });

@@ -14,10 +14,7 @@ export function logApi(channel: Channel) {
       return report;
     },
     /** Deletes the log, and what was derived from it. */
-    clear() {
-      channel.discardWaiting();
-      return channel.call("log.clear", {});
-    },
+    clear: () => channel.erase("log.clear"),
     status: () => channel.call("log.status", {}),
   };
 }
@@ -40,10 +37,8 @@ export function dataApi(channel: Channel) {
     /** Refuses to write over existing data, unless `replace` is set. */
     restore: async (file: FileLike, { replace = false } = {}) =>
       channel.call("data.restore", { file: await toBase64(file), replace }),
-    deleteEverything() {
-      channel.discardWaiting();
-      return channel.call("data.deleteEverything", {});
-    },
+    /** Also closes open reviews and disconnects a model, in every tab. */
+    deleteEverything: () => channel.erase("data.deleteEverything"),
     /** Every change to the overlay and to tools, oldest first. It holds none of the user's text. */
     audit: () => channel.call("audit.entries", {}),
     /** Asks the browser not to evict the data, and tells whether it agreed. Firefox asks the user. */

@@ -17,8 +17,8 @@ export interface Recorder {
   /** Tells whether the action was taken. */
   record(intent: string, params?: Record<string, unknown>, outcome?: Outcome): boolean;
   flush(): Promise<void>;
-  /** Forgets the actions that wait. */
-  discard(): void;
+  /** Forgets the actions that wait, and runs `erase` after the batch under way and before any later one. */
+  discard<T>(erase: () => Promise<T>): Promise<T>;
   unrecorded<T>(work: () => T | Promise<T>): Promise<T>;
 }
 
@@ -30,6 +30,7 @@ export function createRecorder(append: Append, warn: (message: string) => void):
   const waiting: Recorded[] = [];
   let firstSerial = 0;
   let sending: Promise<void> | undefined;
+  let erasing: Promise<unknown> | undefined;
   let scheduled = false;
   let paused = 0;
 
@@ -46,6 +47,7 @@ export function createRecorder(append: Append, warn: (message: string) => void):
 
   async function flush(): Promise<void> {
     const end = firstSerial + waiting.length;
+    if (erasing) await erasing;
     while (firstSerial < end) {
       sending ??= sendBatch().finally(() => {
         sending = undefined;
@@ -74,7 +76,12 @@ export function createRecorder(append: Append, warn: (message: string) => void):
 
   return {
     flush,
-    discard: () => dropBefore(firstSerial + waiting.length),
+    discard(erase) {
+      dropBefore(firstSerial + waiting.length);
+      const erased = Promise.allSettled([erasing, sending]).then(erase);
+      erasing = erased.catch(() => {});
+      return erased;
+    },
     record(intent, params, outcome) {
       try {
         if (paused) return false;
@@ -82,7 +89,7 @@ export function createRecorder(append: Append, warn: (message: string) => void):
         if (waiting.length >= MAX_WAITING) return leaveOut("too many are waiting");
         const durationMs = Number.isFinite(outcome?.durationMs) ? outcome?.durationMs : undefined;
         const success = outcome?.success !== false;
-        waiting.push({ at: Date.now(), intent, params: snapshot(params), success, durationMs });
+        waiting.push({ at: Math.floor(Date.now()), intent, params: snapshot(params), success, durationMs });
         flushIn(FLUSH_DELAY);
         return true;
       } catch {

@@ -4,8 +4,9 @@ It is a scanner, not a parser: it must make sense of source that the user is hal
 """
 
 import re
-from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from habitus.caches import forgettable
 
 Language = Literal["scadSource", "source"]
 
@@ -68,7 +69,7 @@ def key_of(text: str) -> str:
     return _line(text).key
 
 
-@lru_cache(maxsize=4096)
+@forgettable(maxsize=4096)
 def outline(text: str) -> str:
     """A line without its numbers and strings."""
     return _LITERALS.sub("#", key_of(text))
@@ -78,18 +79,18 @@ def _without_comment(match: re.Match[str]) -> str:
     return match[1] or "\n" * match[0].count("\n") or " "
 
 
-@lru_cache(maxsize=4096)
+@forgettable(maxsize=4096)
 def _line(text: str) -> Line:
     tidy = _WIDE_SPACE.sub(lambda match: match[1] or " ", text)
     return Line(squeeze(text).strip("{};,"), tidy)
 
 
-@lru_cache(maxsize=4096)
+@forgettable(maxsize=4096)
 def _masked(text: str) -> str:
     return _STRINGS.sub(lambda match: "_" * len(match[0]), text)
 
 
-@lru_cache(maxsize=4096)
+@forgettable(maxsize=4096)
 def _opens(text: str) -> int:
     masked = _masked(text)
     return sum(map(masked.count, "([{")) - sum(map(masked.count, ")]}"))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from habitus.context import Context
-from habitus.errors import InputError
+from habitus.errors import HabitusError, InputError
 from habitus.ideas.coverage import is_covered
 from habitus.ideas.idea import Finding, Idea, present
 from habitus.ideas.likeness import marks
@@ -48,6 +48,7 @@ class IdeasService:
         self._context = context
         self._log = log
         self._miner = Miner()
+        log.on_forget.append(self._forget)
 
     @exposed
     async def mine(self) -> list[Idea]:
@@ -123,6 +124,9 @@ class IdeasService:
 
         await self._context.db.transact(work)
 
+    def _forget(self) -> None:
+        self._miner = Miner()
+
     async def _refuse(self, id: str, until: int | None) -> None:
         async def work(tx: Transaction) -> None:
             offers = await tx.get(_OFFERS, Offers) or Offers()
@@ -166,11 +170,13 @@ class IdeasService:
                 return history, {}
             ids = carry_over(before.shown, patterns, await fingerprinter(tx))
             is_wanted = await self._wanted(tx, host_tools)
-            wanted = [index for index, pattern in enumerate(patterns) if is_wanted(pattern.steps)][:MAX_IDEAS]
+            wanted = [index for index, pattern in enumerate(patterns) if is_wanted(pattern.steps)]
+            # A routine that has drifted out of its dismissal's reach is a new idea, to be answered anew.
+            answered = {each.id for each in await tx.all(_REFUSALS, Refusal) if each.until is None}
+            ids = {index: id for index, id in ids.items() if not (id in answered and index in wanted)}
             room = {"all": MAX_IDEAS, "one": int(before.may_add(history, now)), "none": 0}[add]
-            new = {
-                index: os.urandom(6).hex() for index in [each for each in wanted if each not in ids][:room]
-            }
+            unseen = [index for index in wanted[:MAX_IDEAS] if index not in ids]
+            new = {index: os.urandom(6).hex() for index in unseen[:room]}
             shown = {id: patterns[index] for index, id in sorted((ids | new).items())}
             after = Offers(
                 shown=[
@@ -181,6 +187,7 @@ class IdeasService:
             )
             if after != before:
                 tx.put(_OFFERS, after)
+                await self._log.allow_appends(tx)
             return history, shown
 
         return await self._context.db.transact(work)
@@ -211,4 +218,6 @@ class IdeasService:
             )
         except InputError as error:
             self._context.host.warn(f"knownTools was ignored: {error}.")
-            return []
+        except HabitusError:  # Its words are the host's, and may hold the user's.
+            self._context.host.warn("knownTools was ignored: it threw an error.")
+        return []

@@ -27,6 +27,9 @@ class Clock(Value):
         """A user who was away is the likelier cause of a short leap, so old actions are hidden at once."""
         return (now if now - self.trusted <= _LONGEST_PLAUSIBLE_ABSENCE else self.trusted) - window
 
+    def is_future(self, at: int, now: int) -> bool:
+        return at > max(now, self.trusted) + _ORDINARY_STEP
+
     def stamp(self, at: int, window: int) -> int:
         """An action dated by a clock set far back would expire once that is corrected, so it is re-dated."""
         if self.leapt_to is not None and at < self.trusted - window:

@@ -3,6 +3,7 @@
 import re
 
 from habitus.context import Context
+from habitus.errors import HabitusError
 from habitus.routine import Step
 from habitus.storage.fingerprint import Fingerprint, fingerprinter
 from habitus.vocabulary import Vocabulary
@@ -33,7 +34,11 @@ async def display_names(context: Context) -> dict[str, str]:
 
 
 async def host_names(context: Context) -> dict[str, str]:
-    names = await context.host.call("names")
+    try:
+        names = await context.host.call("names")
+    except HabitusError:  # Its words are the host's, and may hold the user's.
+        context.host.warn("names was ignored: it threw an error.")
+        return {}
     return (
         {key: name for key, name in names.items() if isinstance(name, str)} if isinstance(names, dict) else {}
     )

@@ -39,7 +39,10 @@ class HistoryReader:
 
     async def read(self, tx: Transaction, since: int) -> History:
         parsed = {}
-        for record in await tx.scan(CHUNK_PREFIX):
+        records = await tx.scan(CHUNK_PREFIX)
+        if not any((record.key, record.revision) in self._parsed for record in records):
+            self._numbers = {}  # Nothing is left of the log that they came from.
+        for record in records:
             columns = self._parsed.get((record.key, record.revision))
             if columns is None and (chunk := tx.parse(record, Outline)):
                 columns = self._columns(chunk)

@@ -1,7 +1,7 @@
 """The action log's operations."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -11,12 +11,12 @@ from habitus.context import Context
 from habitus.errors import InputError
 from habitus.log.actions import Action, History, RawAction
 from habitus.log.admission import admit
-from habitus.log.chunks import HEAD_KEY, Head
+from habitus.log.chunks import CHUNK_PREFIX, HEAD_KEY, PREFIX, Head
 from habitus.log.exchange import read_log, write_log
 from habitus.log.names import HASHED_ID, hashed_id
 from habitus.log.reader import HistoryReader, read_actions, window_start
 from habitus.log.writer import LogWriter
-from habitus.settings import read_settings
+from habitus.settings import Settings, read_settings
 from habitus.storage.database import Transaction
 from habitus.storage.fingerprint import fingerprinter
 from habitus.values import DAY, Binary, Value, exposed
@@ -54,6 +54,7 @@ class LogService:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._reader = HistoryReader()
+        self.on_forget: list[Callable[[], None]] = []
 
     async def record(
         self,
@@ -153,7 +154,7 @@ class LogService:
             tx.clear(DERIVED)
 
         await self._context.db.transact(work)
-        self._reader = HistoryReader()
+        self.forget()
 
     @exposed
     async def status(self) -> LogStatus:
@@ -165,16 +166,34 @@ class LogService:
         """Applies the limits now, and not only when the next action arrives."""
 
         async def work(tx: Transaction) -> None:
-            writer = await LogWriter.open(tx, self._context.now())
-            if writer.entries:
-                await writer.save(await read_settings(tx))
+            await self.apply_limits(tx, await read_settings(tx))
 
         await self._context.db.transact(work)
+
+    async def apply_limits(self, tx: Transaction, settings: Settings) -> None:
+        writer = await LogWriter.open(tx, self._context.now())
+        if writer.entries:
+            await writer.save(settings)
+
+    def forget(self) -> None:
+        """Drops what is held in memory of the log, here and by those in `on_forget`."""
+        self._reader = HistoryReader()
+        for forget in self.on_forget:
+            forget()
 
     async def history(self, tx: Transaction) -> History:
         """The log within its window. `tx` will not commit if the log was changed or deleted meanwhile."""
         since = await window_start(tx, await read_settings(tx), self._context.now())
         return await self._reader.read(tx, since)
+
+    async def allow_appends(self, tx: Transaction) -> None:
+        """After slow work on `history`, lets `tx` commit if the log has grown, but not if it was deleted."""
+        seen = dict(tx.expect)
+        tx.disregard(PREFIX)
+        head = await tx.get(HEAD_KEY, Head)
+        newest = max((key for key in seen if key.startswith(CHUNK_PREFIX)), default=None)
+        if not (head and any(chunk.key == newest for chunk in head.chunks)):
+            tx.expect |= seen
 
 
 def _not_among(actions: Sequence[Action], existing: Sequence[Action]) -> list[Action]:

@@ -62,9 +62,7 @@ class LogWriter:
 
     async def save(self, settings: Settings) -> None:
         """Drops what is past the limits, oldest first, and writes the head."""
-        cutoff = self.clock.delete_before(self._now, settings.max_age_days * DAY)
-        for summary in [summary for summary in self._chunks.values() if summary.earliest < cutoff]:
-            self._write(summary.key, [each for each in await self._read(summary.key) if each.at >= cutoff])
+        await self._expire(self.clock.delete_before(self._now, settings.max_age_days * DAY))
         while await self._trim_oldest(settings):
             pass
         writers = dict(list(self._writers.items())[-_REMEMBERED_WRITERS:])
@@ -72,6 +70,22 @@ class LogWriter:
             clock=self.clock, next_seq=self.next_seq, chunks=list(self._chunks.values()), writers=writers
         )
         self._tx.put(HEAD_KEY, head)
+
+    async def _expire(self, cutoff: int) -> None:
+        """An action dated in the future would never grow old, so it goes with one recorded after it."""
+        behind_expired = False
+        for summary in list(reversed(self._chunks.values())):
+            if summary.earliest >= cutoff and not behind_expired:
+                continue
+            kept = []
+            for action in reversed(await self._read(summary.key)):
+                behind_expired |= action.at < cutoff
+                if action.at >= cutoff and not (
+                    behind_expired and self.clock.is_future(action.at, self._now)
+                ):
+                    kept.append(action)
+            if len(kept) < summary.entries:
+                self._write(summary.key, kept[::-1])
 
     async def _trim_oldest(self, settings: Settings) -> bool:
         extra_entries = self.entries - settings.max_entries

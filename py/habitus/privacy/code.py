@@ -6,8 +6,8 @@ for what no program needs, and its strings and comments, where users put their o
 
 import re
 import unicodedata
-from functools import lru_cache
 
+from habitus.caches import forgettable
 from habitus.privacy import shapes
 from habitus.privacy.code_instructions import reads_as_instruction
 from habitus.privacy.code_names import has_personal_name
@@ -39,7 +39,7 @@ _PLACEHOLDER = re.compile(r"\$\{[^}]*\}")
 _HOST = re.compile(r"\b[\w-]+\.(?:com|org|net|io|de|uk|fr|ch|local|internal|corp|example)\b(?!\.\w)")
 
 
-@lru_cache(maxsize=8192)
+@forgettable(maxsize=8192)
 def is_quotable(line: str) -> bool:
     """Whether a line of code, or a name from one, holds nothing private and does not address a model."""
     if len(line) > MAX_LENGTH or not line.replace("\t", " ").isprintable():

@@ -7,10 +7,11 @@ would cost ten times the time and the memory.
 
 import gzip
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Literal
 
+from habitus.caches import forgettable
 from habitus.privacy import spelling
 from habitus.privacy.words import fold
 
@@ -72,7 +73,7 @@ def is_listed(word: str, language: str = "en") -> bool:
     return any(frequency(base, language) for base in spelling.foreign_bases(word, language))
 
 
-@lru_cache(maxsize=4096)
+@forgettable(maxsize=4096)
 def is_ordinary(word: str, language: str = "en") -> bool:
     """Whether a word in lower case is part of the language, and not only a name."""
     if language != "en" and fold(word) not in word_set("foreign_names") and is_listed(word, language):
@@ -80,7 +81,7 @@ def is_ordinary(word: str, language: str = "en") -> bool:
     return word in word_set("modern_words") or (fold(word) not in word_set("names") and is_listed(word))
 
 
-@lru_cache(maxsize=4096)
+@forgettable(maxsize=4096)
 def correction(word: str) -> str | None:
     """The familiar English word that one slip of the fingers turns into this one."""
     return None if word in word_set("names") else nearest(word)

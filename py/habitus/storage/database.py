@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from habitus.errors import StorageError
 from habitus.ports.store import Record, Store
-from habitus.storage.migrations import FORMAT_KEY, MIGRATIONS, Migration, current_format, migrate
+from habitus.storage.migrations import FORMAT_KEY, MIGRATIONS, Migration, current_format, is_format, migrate
 from habitus.values import Value
 
 Document = TypeVar("Document", bound=Value)
@@ -113,6 +113,11 @@ class Database:
     async def _upgrade(self) -> None:
         tx = Transaction(self._store, self._warn)
         before = {record.key: record.value for record in await tx.scan("")}
-        after = migrate(before, self._migrations)
+        contents = dict(before)
+        if not is_format(before.get(FORMAT_KEY, "1")):
+            # Refusing would lock the user out of all their data, and even of deleting it.
+            self._warn("The stored format version is damaged, and was taken to be this release's.")
+            contents[FORMAT_KEY] = current_format(self._migrations)
+        after = migrate(contents, self._migrations)
         changed = {key: after.get(key) for key in before | after if after.get(key) != before.get(key)}
         await self._store.commit(changed, tx.expect)

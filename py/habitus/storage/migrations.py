@@ -17,14 +17,18 @@ def current_format(migrations: Sequence[Migration]) -> str:
     return str(len(migrations) + 1)
 
 
+def is_format(mark: str | bytes) -> bool:
+    return isinstance(mark, str) and mark.isdecimal() and len(mark) < 10 and int(mark) >= 1
+
+
 def migrate(contents: Mapping[str, str | bytes], migrations: Sequence[Migration]) -> Contents:
     """The whole contents of a store or a backup, in the current format."""
     mark, current = contents.get(FORMAT_KEY, "1"), current_format(migrations)
-    if not (isinstance(mark, str) and mark.isdecimal() and int(mark) >= 1):
+    if not is_format(mark):
         raise StorageError("The stored data has a damaged format version, so it was left untouched.")
     if int(mark) > int(current):
         raise NewerDataError(
-            f"The stored data is in format {mark}, from a newer release of Habitus; this one reads format "
+            f"The stored data is in format {mark!s}, from a newer release of Habitus; this one reads format "
             f"{current}. The data was left untouched. Reload the page or upgrade."
         )
     migrated = dict(contents)

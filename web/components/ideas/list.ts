@@ -38,6 +38,10 @@ class HabitusIdeas extends HabitusElement {
     this.#logging = (await habitus.settings.get()).logging;
     for (const [id, opened] of this.#opened) opened.occurrences = await habitus.ideas.occurrences(id);
     this.#ideas = await habitus.ideas.list();
+    // Looking up occurrences mines the log, which an idea that has gone must not cost.
+    for (const id of this.#opened.keys()) {
+      if (!this.#ideas.some((idea) => idea.id === id)) this.#opened.delete(id);
+    }
   }
 
   override render() {

@@ -38,7 +38,7 @@ class HabitusStoredData extends HabitusElement {
   }
 
   async #restore(): Promise<void> {
-    const file = await pickFile(".gz,application/gzip");
+    const file = await pickFile(".gz,.json,application/gzip");
     if (!file) return;
     const proceed = () =>
       this.attempt(({ data }) =>
