@@ -7,6 +7,7 @@ import time
 from statistics import median
 
 from evals.design.benchmark import evaluations_to
+from evals.design.engineering import ENGINEERING
 from evals.design.further import FURTHER
 from evals.design.held_out import HELD_OUT
 from evals.design.memory import PAIRS, evaluations_to_come_close
@@ -60,6 +61,12 @@ def held_out(seeds):
         _arrivals([(benchmark, seed) for seed in seeds])
 
 
+def engineering(seeds):
+    row(*_ARRIVALS)
+    for benchmark in ENGINEERING:
+        _arrivals([(benchmark, seed) for seed in seeds])
+
+
 def tuning(seeds):
     row(*_ARRIVALS)
     for benchmark in (*TUNING, *FURTHER):
@@ -96,7 +103,9 @@ def memory(seeds):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (targets, starts, tuning, held_out, templates, memory)}
+    parts = {
+        part.__name__: part for part in (targets, starts, tuning, held_out, engineering, templates, memory)
+    }
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--seeds", type=int, default=10)
