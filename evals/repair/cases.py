@@ -11,7 +11,7 @@ from habitus.ifclite.bundle import Bundle, bundle_of
 from habitus.sdk import Sdk
 
 HERE = Path(__file__).parent
-SUITES = {"bim": "house", "plant": "plant"}
+SUITES = {"bim": "house", "plant": "plant", "clinic": "clinic"}
 """Each suite's folder, and the fixture that its tests use by default."""
 
 
@@ -34,7 +34,10 @@ class Suite:
     cases: list[Case]
 
 
-def extension(name: str, source: str, capabilities: list[str], fixture: str, regex: str = ".") -> Bundle:
+def extension(name: str, commands: list[dict[str, Any]], capabilities: list[str], fixture: str) -> Bundle:
+    """Each command has a `source`, and for its test an `expect` or a `regex`. By default any text passes."""
+    by_id = {f"run{number}": command for number, command in enumerate(commands)}
+    expected = {id_: each.get("expect", {"regex": each.get("regex", ".")}) for id_, each in by_id.items()}
     manifest = {
         "manifestVersion": 1,
         "id": f"org.example.{name}",
@@ -43,12 +46,15 @@ def extension(name: str, source: str, capabilities: list[str], fixture: str, reg
         "version": "1.0.0",
         "engines": {"ifcLiteSdk": ">=1.0.0"},
         "capabilities": capabilities,
-        "activation": ["onCommand:run"],
-        "contributes": {"commands": [{"id": "run", "title": name}]},
-        "entry": {"commands": {"run": "src/run.js"}},
-        "tests": [{"name": "it runs", "command": "run", "fixture": fixture, "expect": {"regex": regex}}],
+        "activation": [f"onCommand:{id_}" for id_ in by_id],
+        "contributes": {"commands": [{"id": id_, "title": name} for id_ in by_id]},
+        "entry": {"commands": {id_: f"src/{id_}.js" for id_ in by_id}},
+        "tests": [
+            {"name": id_, "command": id_, "fixture": fixture, "expect": expected[id_]} for id_ in by_id
+        ],
     }
-    return bundle_of({"manifest.json": json.dumps(manifest), "src/run.js": source})
+    sources = {f"src/{id_}.js": command["source"] for id_, command in by_id.items()}
+    return bundle_of({"manifest.json": json.dumps(manifest), **sources})
 
 
 def load_suite(suite: str) -> Suite:
@@ -58,10 +64,9 @@ def load_suite(suite: str) -> Suite:
             name,
             extension(
                 name,
-                case["source"],
+                [case, *case.get("others", [])],
                 ["model.read", *case.get("capabilities", [])],
                 case.get("fixture", SUITES[suite]),
-                case.get("regex", "."),
             ),
             case["status"],
             case.get("category"),

@@ -9,7 +9,9 @@ from habitus.adapters.headless import headless_host
 from habitus.tools.repair.usage import REPAIR_MODULE
 
 
-@pytest_asyncio.fixture(scope="module", params=["plant", "bim"])
+@pytest_asyncio.fixture(
+    scope="module", params=["plant", "bim", pytest.param("clinic", marks=pytest.mark.extended)]
+)
 async def verdicts(request):
     async with headless_host(REPAIR_MODULE) as host:
         return await judge(host, load_suite(request.param))

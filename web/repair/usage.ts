@@ -101,8 +101,9 @@ function describePattern(node: Property, flow: Flow) {
   const variable = flow.script.variable(
     node.value.type === "AssignmentPattern" ? node.value.left : node.value,
   );
+  const isParameter = variable?.defs[0]?.type === "Parameter";
   const uses =
-    writesTo(variable) === 1
+    writesTo(variable) === (isParameter ? Number(node.value.type === "AssignmentPattern") : 1)
       ? variable?.references.filter((use) => use.isRead()).map((use) => placeOf(use.identifier as Node, flow))
       : undefined;
   return { form: "pattern", key: flow.script.span(node.key), shorthand: node.shorthand, uses } as const;

@@ -113,6 +113,13 @@ PLAIN_RENAMES = lines(r"""
     - `stock.count` is now `stock.tally`.\n\n  The parser now streams big files instead of loading them whole.
     - `stock` now only holds goods: `stock.count` is `stock.tally`, and money has moved to `billing`.
     - `Stock#count` is now `Stock#tally`.
+    - The `stock` object had grown too large to browse.\n\n  - `stock.count` is now `stock.tally`.
+    - `stock` mixed several different concerns. `stock.count` is now `stock.tally`.
+    - Rename the stock helpers, including `stock.count` (now `stock.tally`).
+    - `stock.count` is now `stock.tally`. The old name was too easy to confuse with a different helper.
+    - `stock.count` is now `stock.tally`.\n\n  Migration takes a few minutes: search and replace.
+    - Rename `stock.count` to `stock.tally`.\n\n  Adds a schema that lists each method's keys and units.
+    - The method that counts items, `stock.count`, is now `stock.tally`.
 """)
 
 RENAMES_THAT_CHANGE = lines(r"""
@@ -214,6 +221,19 @@ NO_CHANGES = lines(r"""
     - `stock` now has its own page in the app.
     - Internal: `stock.weight` and `stock.all` now share one code path.
     - The `stock` namespace gains `stock.countShelves`, which returns the number of shelves.
+    - The `stock` namespace is sorted alphabetically in autocomplete.
+    - `stock.weight` now takes 3 milliseconds instead of 40 on large stores.
+    - `stock.weight` now returns faster on large stores.
+    - Speed up `stock.weight` by using a sorted index.
+    - `stock.weight` is now available in workers.
+    - `stock.weight` is no longer experimental.
+    - `stock.weight` is backed by a type index, so filtering a large store no longer scans every item.
+    - test: cover `stock.weight` with stores that have empty shelves
+    - Fix a race where `stock.weight` could be called before the store was ready.
+    - feat(cli): add `shop stock --weight`, which lists the items sorted by name
+    - Improve the JSDoc of `stock.weight`, which now states its units.
+    - `stock.weight` throws for numeric strings, which it used to coerce.
+    - `stock.weight` now rejects unknown items. Previously it silently returned 0.
 """)
 
 
@@ -241,6 +261,12 @@ def test_a_change_of_meaning_is_a_concern(text):
     - `stock.all` now skips samples, as does `stock.weight`.
     - We looked into `stock.weight`. The result is now per box.
     - Everything in `stock` is now in grams.
+    - Every method in `stock` now includes archived items.
+    - `stock.weight` is now available in grams only.
+    - chore: `stock.weight` no longer sees samples
+    - `stock.weight` reads the new scales, so its results are now per box.
+    - `stock.weight` treats a kit as one item.
+    - `stock.weight` now throws on a kit. It also rounds, which it used to leave to you.
     """),
 )
 def test_plain_words_are_a_concern_even_if_the_stand_in_is_as_it_was(text):
@@ -284,6 +310,37 @@ def test_a_family_follows_the_members_that_are_listed():
 def test_a_method_is_followed_through_two_renames():
     text = "- `stock.size` is now `stock.tally`.\n\n## 1.0.5\n\n- `stock.count` is now `stock.size`."
     assert reading(text, "stock.count") == ("stock.tally", False)
+
+
+def test_renames_in_one_sentence_are_paired_although_one_name_was_short_lived():
+    text = "- `stock.size` is now `stock.tally`.\n\n## 1.0.5\n\n"
+    text += "- Rename `orders.total` to `billing.sum` and `stock.count` to `stock.size`."
+    assert [each.new for each in drift(text).replacements("stock.count")] == ["stock.tally"]
+
+
+def test_the_excerpt_is_the_entry_on_the_method_and_not_one_on_its_namespace():
+    found = drift("- `stock` had grown too large.\n- `stock.weight` now returns grams.")
+    found.workings = Workings({"stock.weight": {("one",)}}, {"stock.weight": {("another",)}})
+    [concern] = stated_concerns(found, found.replacements("stock.weight")[0], [calling("stock.weight")])
+    assert concern.excerpt == "`stock.weight` now returns grams."
+
+
+def test_a_small_word_is_not_taken_for_the_method_of_that_name():
+    old, new = {**KEPT, "stock.count": ["kind"]}, {**KEPT, "stock.tally": ["kind"], "links.of": ["item"]}
+    found = drift("- Renamed one of the helpers: count is now tally.", old, new)
+    assert [each.new for each in found.replacements("stock.count")] == ["stock.tally"]
+
+
+def test_the_excerpt_of_a_long_entry_is_its_opening_and_the_part_on_the_method():
+    others = "".join(f"  - Line {number} is about something else entirely.\n" for number in range(50))
+    found = drift(f"- A big release.\n\n{others}  - `stock.count` is now\n    `stock.tally`.\n{others}")
+    assert found.excerpt_on("stock.count") == "A big release.\n  - `stock.count` is now\n    `stock.tally`."
+
+
+def test_a_new_range_is_a_concern_although_the_arguments_also_moved():
+    text = "- `view.cut` takes options, with `at` in [0, 1] rather than [0, 100]."
+    found = drift(text, {"view.cut": ["axis", "at"]}, {"view.cut": [["axis", "at"]]})
+    assert any(stated_concerns(found, found.replacements("view.cut")[0], [calling("view.cut", 2)]))
 
 
 def test_only_the_releases_between_the_two_versions_are_read():

@@ -33,6 +33,10 @@ REMAINING = ["q.all", *(each.new for each in CHOSEN.values())]
         ("(function (bim) { bim.q.find('a') })({ q: [] })", None),
         ("const q = bim.q; q.floors()", "const q = bim.site; q.floors()"),
         ("const q = bim.q; q.all(); q.floors()", "const q = bim.q; q.all(); ctx.bim.site.floors()"),
+        (
+            "(({ floors, all }) => floors(all()))(bim.q)",
+            "(({ all }) => ctx.bim.site.floors(all()))(bim.q)",
+        ),
         ("bim.q.on(bim.q.on(1, 2)[0], /* what */ (a, b))", "bim.q.on((a, b), /* what */ bim.q.on(2, 1)[0])"),
         ("bim.q.on(i++, i)", "((floor, type) => bim.q.on(type, floor))(i++, i)"),
         (

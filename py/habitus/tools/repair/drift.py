@@ -71,9 +71,13 @@ class Drift:
     def entries_on(self, *methods: str) -> list[Entry]:
         return list(dict.fromkeys(entry for path in methods for entry in self.notes.mentioned.get(path, [])))
 
-    def excerpt(self, entries: list[Entry]) -> str:
-        text = "\n\n".join(dict.fromkeys(entry.text for entry in entries))
+    def excerpt(self, entries: list[Entry], *about: str) -> str:
+        """`about` is the methods or other names for which the entries were chosen."""
+        text = "\n\n".join(dict.fromkeys(entry.abridged(about) for entry in entries))
         return text if len(text) <= _MAX_EXCERPT else f"{text[:_MAX_EXCERPT]}…"
+
+    def excerpt_on(self, *methods: str) -> str:
+        return self.excerpt(self.entries_on(*methods), *methods)
 
     def _laid_out(
         self,

@@ -27,12 +27,16 @@ def notes_on(drift: Drift, replacement: Replacement, usages: Collection[Usage]) 
 
 def stated_concerns(drift: Drift, replacement: Replacement, usages: Collection[Usage]) -> Iterator[Concern]:
     old, new, layout = replacement.old, replacement.new, replacement.layout
-    for note in notes_on(drift, replacement, usages):
-        if _is_change(drift, note, replacement):
-            what = "a default of" if note.kind == "default" else "the meaning of"
-            verb = "says" if note.emphatic else "suggests"
-            reason = f"The changelog {verb} that {what} {new} has changed."
-            yield Concern("meaning-changed", reason, old, drift.excerpt([note.entry]))
+    notes = [note for note in notes_on(drift, replacement, usages) if _is_change(drift, note, replacement)]
+    direct = [note for note in notes if not note.bystanders & {old, new}]
+    if notes:
+        note = max(direct or notes, key=lambda each: each.emphatic)
+        what = "a default of" if note.kind == "default" else "the meaning of"
+        verb = "says" if note.emphatic and direct else "suggests"
+        reason = f"The changelog {verb} that {what} {new} has changed."
+        yield Concern(
+            "meaning-changed", reason, old, drift.excerpt([each.entry for each in direct or notes], old, new)
+        )
     for before, after in [(leaf(old), leaf(new)), *layout.renamed()]:
         if units_differ(before, after):
             yield Concern("meaning-changed", f"{before} has become {after}, which is another unit.", old)
@@ -47,7 +51,7 @@ def field_concerns(drift: Drift, words: Collection[str]) -> Iterator[Concern]:
     for note in drift.notes.changes:
         for name in sorted(note.fields.intersection(words)) if not note.methods else []:
             reason = f"The changelog says that the meaning of “{name}” has changed."
-            yield Concern("meaning-changed", reason, excerpt=drift.excerpt([note.entry]))
+            yield Concern("meaning-changed", reason, excerpt=drift.excerpt([note.entry], name))
 
 
 def is_granted(need: str, grants: Sequence[str]) -> bool:
@@ -73,8 +77,11 @@ def _is_change(drift: Drift, note: Note, replacement: Replacement) -> bool:
     if note.kind == "narrowed" or (note.kind == "shape" and layout.old != layout.new):
         return False
     code = drift.workings.compare(replacement.old, replacement.new, reshaped=layout.old != layout.new)
-    if note.bystanders & {replacement.old, replacement.new}:
-        return code == "different"
+    names = {replacement.old, replacement.new}
+    if note.bystanders & names:
+        # New code is no sign of this note if another, which names the method, accounts for it.
+        explained = any(names & (each.methods - each.bystanders) for each in drift.notes.changes)
+        return code == "different" and not explained
     if note.kind == "other":
         # A stand-in may do nothing where the real SDK acts.
         unexplained = note.leading and not replacement.edits and not only_reads(drift.old[replacement.old])

@@ -63,8 +63,8 @@ def _by_rules(bench: Bench, attempt: Attempt, concerns: list[Concern]) -> Outcom
         return Outcome("needs-review", concerns[0].category, _reasons(concerns), excerpt, described, draft)
     if not draft:
         return Outcome("healthy")
-    entries = drift.entries_on(*(path for each in changes for path in (each.old, each.new, *each.relatives)))
-    return Outcome("repaired", "api-shape-changed", _CONFIRMED, drift.excerpt(entries), described, draft)
+    excerpt = drift.excerpt_on(*(path for each in changes for path in (each.old, each.new, *each.relatives)))
+    return Outcome("repaired", "api-shape-changed", _CONFIRMED, excerpt, described, draft)
 
 
 def _reasons(concerns: list[Concern]) -> str:
@@ -132,9 +132,9 @@ def _excerpt(bench: Bench, attempt: Attempt, concern: Concern) -> str:
         names = [
             trial.fixture for trial, _ in bench.references if trial.fixture in bench.upgrade.changed_fixtures
         ]
-        return drift.excerpt([each for each in drift.entries if any(name in each.text for name in names)])
+        return drift.excerpt(
+            [each for each in drift.entries if any(name in each.text for name in names)], *names
+        )
     methods = [concern.method] if concern.method else list(attempt.chosen)
     chosen = [attempt.chosen[each] for each in methods if each in attempt.chosen]
-    return drift.excerpt(
-        drift.entries_on(*methods, *(path for each in chosen for path in (each.new, *each.relatives)))
-    )
+    return drift.excerpt_on(*methods, *(path for each in chosen for path in (each.new, *each.relatives)))

@@ -21,6 +21,7 @@ UNITS = _any(r"""
     (?<!\d_)(?:seconds|minutes|hours|days|weeks) ounces dozens metric_system celsius kelvin fahrenheit
     imperial units? utc local_time (?:zero|one|0|1)-(?:based|indexed)
     \d+(?:\.\d+)?_?(?:–|-|\.\.|to)_?\d+(?![\d.-]\d) (?:multiply|divide)_(?:\w+_){0,3}by
+    \[0,_?\d+[\])] between_0_and_\d+
 """)
 _BEHAVIOUR = _any(r"""
     (?:return|report|count|yield|round|sort|search|treat|interpret|mean|subtract|deduct)(?:s|es|ed|ing)?
@@ -62,6 +63,7 @@ UPKEEP = _any(r"""
     fast(?:er)? quick(?:er|ly)? speeds? sped speed-?up performance perf slow\w* cach\w+ memoi[sz]\w+ memory
     allocat\w+ an_index lazy lazily optimi[sz]\w+ leaks? (?:constant|linear)_time internal(?:ly|s)?
     refactor\w* dependenc(?:y|ies) bundle_size crash\w* hangs? no_longer_(?:throws?|fails?|logs?|warns?)
+    an?_\w+_index a_race race_conditions? deadlocks? flicker\w*
 """)
 DOCS = _any(r"""
     docs? documentation document(?:ed|s_that) readme jsdoc typos? comments? examples? tutorial guide
@@ -78,6 +80,7 @@ _CONTRAST = _any(r"""
     now no_longer any_?more instead_of rather_than previously used_to unlike also too fix(?:es|ed)?
     correct(?:s|ed)
 """)
+_CHORE = re.compile(r"\W*(?:tests?|docs?|ci|build|style|perf|chore|refactor)(?:\([^()]*\))?:", re.I)
 _NAMING = _any(r"""
     names naming (?:the|a|its)_(?:new_|old_)?name breaking_change as_(?:verbs|nouns) goes_by gives_way
 """)
@@ -100,6 +103,7 @@ ADDITION = _any(r"""
 INTRODUCTION = re.compile(
     r"\W*(?:feat\w*\W+)?(?:add(?:s|ed)?|new|introduc\w+)\b|.*\b(?:is|are) new\b|.*\badded\b", re.I
 )
+ADDS = re.compile(r"\W*(?:also )?(?:add|introduce)s? (?:an? |new |‹)", re.I)
 _SHAPE = _any(r"""
     arguments? args? param(?:eter)?s? options? positional(?:ly)? keys? signatures?
     (?:pascal|camel|snake)\W?case capitali[sz]ed takes? taking accepts? expects? swap\w* reorder\w*
@@ -146,16 +150,37 @@ REFERS_BACK = _any(r"""
     methods? functions?
 """)
 _NOW = _any(r"now no_longer")
+_EVERYDAY = _any(r"""
+    includ(?:es|ed|ing) different too_\w+ and_units
+    (?:a_few|some|several|many|of)_(?:seconds|minutes|hours|days|weeks)
+""")
+"""Words for a trait of a result that are as common in talk of anything else."""
+_IDIOM = _any(r"""
+    includ(?:es|ing)(?=_⟦) (?:returns?|reports?|lists?|counts?)(?=_(?:\w+_)?(?:faster|sooner|quicker))
+    (?:sorted|ignored|skip\w*)(?=_(?:an?_|the_)?(?:index|redundant|needless|unnecessary))
+""")
+"""Where such a word says nothing of a result."""
+_BESIDE_RESULTS = _any(r"""
+    (?:takes?|took|runs?_in|finishes_in)_(?:\w+_)?\d+_?(?:ms|(?:milli|micro)?seconds)
+    now_(?:also_)?(?:available|exposed|stable|public)(?!_only) no_longer_(?:experimental|in_beta|a_preview)
+    (?:states?|mentions?|explains?|documents)_(?:its|their|the)_units?
+""")
+"""How long a method takes, where it is offered, and what its docs say."""
+_OLD_NAME = re.compile(r"\W*the (?:old|former|previous) (?:name|spelling)s? (?:was|were|had)\b", re.I)
+_NOW_NAMED = re.compile(r"\bnow (?:called |named )?(?=⟦)")
 
 
 def kind_of(clause: str) -> Kind:
-    prose = CODE.sub("‹›", clause)
+    prose = _IDIOM.sub("", CODE.sub("‹›", clause))
     changes = bool(_NOW.search(prose))
     quality = bool(_QUALITY.search(prose))
     behaviour = quality or bool(_BEHAVIOUR.search(_without_reason(prose)))
     if _NOT_STILL.search(prose) or _EXCEPTION.match(prose):
         return "meaning"
-    if _FUTURE.search(prose) and not changes:
+    if (_FUTURE.search(prose) and not changes) or _OLD_NAME.match(prose):
+        return "harmless"
+    rest = _BESIDE_RESULTS.sub("", prose)
+    if rest != prose and not (behaviour or UNITS.search(rest) or _DEFAULT.search(rest)):
         return "harmless"
     if _STILL.search(prose) and not (changes and behaviour and "as before" not in prose):
         return "harmless"
@@ -189,14 +214,25 @@ def kind_of(clause: str) -> Kind:
 
 def is_emphatic(clause: str) -> bool:
     """It says outright that something is otherwise, and does not just describe a method."""
-    prose = CODE.sub("‹›", clause)
+    prose = _NOW_NAMED.sub("", _IDIOM.sub("", CODE.sub("‹›", clause)))
     marks = (UNITS, _QUALITY, _CONTRAST, _NOT_STILL)
     return any(each.search(prose) for each in marks) or bool(_EXCEPTION.match(prose))
 
 
 def is_specific(clause: str) -> bool:
     """It names a unit, or a trait of a result such as its order."""
-    return bool(UNITS.search(clause) or _QUALITY.search(CODE.sub("", clause)))
+    said = _IDIOM.sub("", clause if announces(clause) else _EVERYDAY.sub("", clause))
+    return bool(UNITS.search(said) or _QUALITY.search(CODE.sub("", said)))
+
+
+def is_by_the_way(clause: str, entry: str) -> bool:
+    """It gives a consequence, or is in an entry whose tag promises no change, and is silent on results."""
+    is_aside = re.match(r"\W*so\b", clause) or (_CHORE.match(entry) and not announces(clause))
+    return bool(is_aside) and not (is_specific(clause) or _OUTCOME.search(clause))
+
+
+def announces(clause: str) -> bool:
+    return bool(_NOW.search(_NOW_NAMED.sub("", clause)))
 
 
 def is_bookkeeping(clause: str) -> bool:

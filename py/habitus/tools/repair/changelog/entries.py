@@ -1,7 +1,7 @@
 """Cuts a Markdown changelog into entries, and keeps those between two versions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 _VERSION = re.compile(r"(?<![\d.])(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?(-[A-Za-z][\w.]*)?")
@@ -15,6 +15,8 @@ _CREDITS = re.compile(
 )
 _FENCED = re.compile(r"(?s)(```|~~~)(.*?)(?:\1|\Z)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!\.[TF])[.!?]\s+(?=[^\s\d])")
+_PART = re.compile(r"(?<=\n)\n(?= *\S)|\n(?= *[-*+] )")
+_LONG_ENTRY = 600
 
 Version = tuple[int, int, int, bool]
 
@@ -28,6 +30,17 @@ class Entry:
     sentences: tuple[str, ...]
     samples: str
     """Its fenced code."""
+
+    def abridged(self, names: Collection[str]) -> str:
+        """Of a long entry, the opening and the parts that hold one of the names, or else its namespace."""
+        if len(self.text) <= _LONG_ENTRY:
+            return self.text
+        opening, *parts = _PART.split(self.text)
+        for index in (-1, 0):
+            wanted = {name.split(".")[index] for name in names}
+            if kept := [part for part in parts if wanted.intersection(re.findall(r"[\w$-]+", part))]:
+                return "\n".join(map(str.rstrip, [opening, *kept]))
+        return self.text
 
 
 def entries_between(changelog: str, old: str, new: str, earlier: str = "") -> list[Entry]:

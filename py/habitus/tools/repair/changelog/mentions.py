@@ -18,6 +18,8 @@ _TOKEN = re.compile(rf"`(?P<code>[^`]+)`|(?<![\w/-])(?P<name>{_NAME})(?:{_CALL})
 _IN_CODE = re.compile(rf"(?P<name>{_NAME})(?:{_CALL})?")
 _STRESSED = re.compile(r"(?<![\w.`])([_*])(\w[\w.()]*?)\1(?![\w`])")
 _RENAMING = re.compile(r"renam|→|->|bec[ao]me|now called", re.IGNORECASE)
+_SMALL_WORDS = frozenset("all and as at by for from in is of on or to with".split())
+"""A method may have such a name, but outside backticks it is just the word."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Glossary:
 
     def __init__(self, parameters: Mapping[str, Collection[str]], changed: Collection[str]) -> None:
         self._parameters = parameters
-        self._changed = {leaf(path) for path in changed}
+        self._changed = {leaf(path) for path in changed} - _SMALL_WORDS
         self._namespaces = {path[:at] for path in parameters for at, each in enumerate(path) if each == "."}
 
     def read(self, text: str, entry: str) -> Sentence:
@@ -67,7 +69,8 @@ class Glossary:
             if not found["code"]:
                 return mark(found, False)
             code = found["code"]
-            marked = code if code[0] in "'\"{[" else _IN_CODE.sub(lambda each: mark(each, True), code)
+            is_other_code = code[0] in "'\"{[" or " --" in code  # A value, or a command line
+            marked = code if is_other_code else _IN_CODE.sub(lambda each: mark(each, True), code)
             return marked if MARK.search(marked) else f"‹{code}›"
 
         plain = _STRESSED.sub(r"\2", re.sub("[⟦⟧‹›]", "", re.sub("</?code>", "`", text)))

@@ -129,10 +129,18 @@ def _note_successors(
             one, other = named[sentence]
             if (one in new) == (other in new):
                 pairs = [(one, other)] if other not in old else [(other, one)] if one not in old else pairs
-        for before, after in pairs:
+        for before, after in _side_by_side(named[sentence], old, new) or pairs:
             notes.successors.setdefault(before, {}).setdefault(after, entry)
         groups = [each.group for each in sentence.mentions if each.group]
         notes.moves.update({(one, other): entry for one in groups for other in groups if one != other})
+
+
+def _side_by_side(named: list[str], old: Parameters, new: Parameters) -> list[tuple[str, str]]:
+    """Reads "A to B and C to D", where one of them may be a name that came and went between the versions."""
+    before, after = named[::2], named[1::2]
+    if len(before) != len(after) or len(before) < 2 or new.keys() & before or old.keys() & after:
+        return []
+    return list(zip(before, after, strict=True)) if set(named) - old.keys() - new.keys() else []
 
 
 def _pairs(gone: list[str], present: list[str], old: Parameters) -> list[tuple[str, str]]:
@@ -152,6 +160,7 @@ def _changes(
     last: Note | None = None
     describing = upkeep = False
     objects: set[str] = set()
+    told: dict[frozenset[str], cues.Kind] = {}
     for clause in clauses:
         text, kind = clause.text, cues.kind_of(clause.text)
         objects = objects if clause.inherited else set(_methods(clause.objects)).intersection(steady)
@@ -174,6 +183,9 @@ def _changes(
         continues = last and last.methods == methods and clause.inherited and last.kind != "shape"
         if kind in ("harmless", "mechanical") or (continues and not announces):
             continue
+        if clause.inherited and not announces and _spells_out(clause, kind, told.get(methods)):
+            continue
+        told[methods] = kind
         if methods and methods <= vouched and not cues.is_emphatic(text):
             continue
         family = bool(_FAMILY.search(entry.text)) and clause.inherited
@@ -181,25 +193,36 @@ def _changes(
         if _only_describes(clause):
             kind = "other"
         note = Note(kind, methods, entry, family=family, emphatic=emphatic, leading=clause is clauses[0])
-        bystanders = methods if _is_loose(clause, both) else methods & objects
+        is_loose = _is_loose(clause, both) or cues.is_by_the_way(text, entry.text)
+        bystanders = methods if is_loose else methods & objects
         note = _with_conditions(replace(note, bystanders=bystanders), clause, both)
         if note.methods or note.fields:
             yield note
             last = note if emphatic and kind not in ("other", "unclear") else last
 
 
+def _spells_out(clause: Clause, kind: cues.Kind, earlier: cues.Kind | None) -> bool:
+    """It adds detail to a new default, or says what became of an input that is now refused."""
+    looks_back = re.search(r"(?i)\b(?:used to|previously|formerly|before|until now|silently)\b", clause.text)
+    return (earlier == "default" and kind == "other") or (earlier == "narrowed" and bool(looks_back))
+
+
 def _is_loose(clause: Clause, both: Parameters) -> bool:
     """It is about a whole namespace, or is a later sentence of a long entry with a subject of its own."""
-    if not clause.subjects or cues.is_specific(clause.text):
+    if not clause.subjects:
         return False
+    is_specific = cues.is_specific(clause.text)
     if all(each.group for each in clause.subjects):
-        return True
+        # One passing word must not send every caller of a namespace to review.
+        return not (is_specific and (cues.announces(clause.text) or cues.UNITS.search(clause.text)))
+    if is_specific:
+        return False
     names = (name for path in _methods(clause.subjects) for name in (leaf(path), *both.get(path, ())))
     said = set(words(clause.sentence.text))
     refers = cues.REFERS_BACK.search(clause.sentence.text) or any(
         said.intersection(words(name)) for name in names
     )
-    return not (clause.sentence.mentions or refers)
+    return not clause.sentence.mentions and (not refers or bool(cues.ADDS.match(clause.sentence.text)))
 
 
 def _vouched(clauses: list[Clause]) -> set[str]:
