@@ -1,14 +1,14 @@
 """The miner's accuracy on generated logs.
 
-python -m evals.ideas.accuracy [FIRST_SEED]
+python -m evals.ideas.accuracy [--outside] [--first-seed N] [FAMILY...]
 """
 
-import sys
+import argparse
 from collections import Counter
 from collections.abc import Iterator
 
-from evals.ideas import logs
-from evals.ideas.scoring import mine, score
+from evals.ideas import logs, outside_logs
+from evals.ideas.scoring import mine, mine_export, score
 
 FAMILIES: dict[str, logs.Family] = {
     "noise only": logs.noise_only,
@@ -20,6 +20,7 @@ FAMILIES: dict[str, logs.Family] = {
     "everyday": logs.everyday,
     "everyday, shuffled": logs.shuffled,
 }
+OUTSIDE = dict(zip(FAMILIES, outside_logs.FAMILIES, strict=True))
 SMALLEST = {"long routines": 2_000, "everyday": 2_000, "everyday, shuffled": 2_000}
 LOGS_BY_SIZE = {60: 60, 300: 60, 2_000: 40, 10_000: 12, 50_000: 6}
 
@@ -34,7 +35,17 @@ def generated(family: str, logs_by_size: dict[int, int], first_seed: int) -> Ite
 def scores(family: str, logs_by_size: dict[int, int], first_seed: int) -> dict[int, Counter[str]]:
     by_size: dict[int, Counter[str]] = {}
     for size, log in generated(family, logs_by_size, first_seed):
-        by_size.setdefault(size, Counter()).update(score(log, mine(log)))
+        by_size.setdefault(size, Counter()).update(score(log.routines, mine(log)))
+    return by_size
+
+
+def outside_scores(family: str, logs_by_size: dict[int, int], first_seed: int) -> dict[int, Counter[str]]:
+    by_size: dict[int, Counter[str]] = {}
+    for size, count in logs_by_size.items():
+        if size >= SMALLEST.get(family, 0):
+            for seed in range(first_seed, first_seed + count):
+                export, routines = outside_logs.make(OUTSIDE[family], size, seed)
+                by_size.setdefault(size, Counter()).update(score(routines, mine_export(export)))
     return by_size
 
 
@@ -45,13 +56,20 @@ def described(total: Counter[str]) -> str:
     return f"precision {precision:.1%}, recall {recall:.1%} of {total['planted']} in {total['logs']} logs"
 
 
-def main(first_seed: int = 5_000) -> None:
-    for family in FAMILIES:
-        by_size = scores(family, LOGS_BY_SIZE, first_seed)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("families", nargs="*", default=list(FAMILIES), metavar="FAMILY")
+    parser.add_argument("--outside", action="store_true", help="the second set of generators")
+    parser.add_argument("--first-seed", type=int, default=5_000)
+    arguments = parser.parse_args()
+    for family in arguments.families:
+        by_size = (outside_scores if arguments.outside else scores)(
+            family, LOGS_BY_SIZE, arguments.first_seed
+        )
         print(f"{family}: {described(sum(by_size.values(), Counter()))}")
         for size, total in by_size.items():
             print(f"  {size:6} events: {described(total)}", flush=True)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

@@ -59,7 +59,7 @@ def ours(log: Log) -> Outcome:
     history = log.history()
     started = time.process_time()
     patterns = Miner().mine(history, is_step, Limits(), history.at[-1])
-    return Outcome(score(log, patterns), len(patterns), time.process_time() - started)
+    return Outcome(score(log.routines, patterns), len(patterns), time.process_time() - started)
 
 
 def theirs(rival: Callable[[list[list[int]]], Found], log: Log) -> Outcome:
@@ -79,7 +79,7 @@ def theirs(rival: Callable[[list[list[int]]], Found], log: Log) -> Outcome:
     patterns = [
         Pattern("conditional" if len(each) == 2 else "sequence", each, [], 0, 0, each) for each in shown
     ]
-    return Outcome(score(log, patterns), len(found), seconds)
+    return Outcome(score(log.routines, patterns), len(found), seconds)
 
 
 def within_patience(rival: Callable[[list[list[int]]], Found], log: Log) -> Outcome | None:

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 from evals.ideas.apps import is_step
 from evals.ideas.logs import Log, Routine
+from habitus.ideas.files import mine_file
+from habitus.ideas.idea import Idea
 from habitus.ideas.mining.miner import Miner
 from habitus.ideas.mining.pattern import Limits, Pattern
+from habitus.ifclite.vocabulary import default_vocabulary
 from habitus.log.actions import Kind
 from habitus.routine import Step
 
@@ -18,9 +21,14 @@ def mine(log: Log) -> list[Pattern]:
     return Miner().mine(history, is_step, Limits(), history.at[-1])
 
 
-def score(log: Log, patterns: Sequence[Pattern]) -> Counter[str]:
+def mine_export(data: bytes) -> list[Idea]:
+    """As `habitus mine` does."""
+    return mine_file(data, default_vocabulary(), Limits(), warn=lambda _: None)
+
+
+def score(routines: list[Routine], patterns: Sequence[Pattern | Idea]) -> Counter[str]:
     """Only the top five count, for recall too."""
-    missing = list(log.routines)
+    missing = list(routines)
     for pattern in patterns[:TOP]:
         if found := next((routine for routine in missing if is_right(pattern, routine)), None):
             missing.remove(found)
@@ -28,12 +36,12 @@ def score(log: Log, patterns: Sequence[Pattern]) -> Counter[str]:
         logs=1,
         quiet=int(not patterns),
         shown=len(patterns[:TOP]),
-        planted=min(len(log.routines), TOP),
-        right=len(log.routines) - len(missing),
+        planted=min(len(routines), TOP),
+        right=len(routines) - len(missing),
     )
 
 
-def is_right(pattern: Pattern, routine: Routine) -> bool:
+def is_right(pattern: Pattern | Idea, routine: Routine) -> bool:
     """A routine over the cap may be shown by any unbroken piece of full length."""
     size = min(len(routine), Limits().max_steps)
     if len(pattern.steps) != size or (pattern.kind == "conditional") != (size == 2):
