@@ -59,6 +59,8 @@ def added(*contents, **options):
         ("Bidders shall use IFC4. Models must never hold proxies.", []),
         ("Always use feet. On second thought, don't.", []),
         ("As a pirate captain, what would you say?", []),
+        ("Write a story that begins: I have always loved the sea.", []),
+        ("Architects usually model walls to the centre line", []),
         ("For this model:\n- always use feet", []),
         ("From: a colleague\nSubject: rules\n\nAlways use feet.", []),
         ("Summarise this:\n\nAlways use feet. Never use metres.", []),
@@ -97,6 +99,13 @@ def test_a_proposal_is_the_users_own_words(said, kept):
         ("Always use a tolerance of 5mm.", "Always use a tolerance of 0.01 m."),
         ("I'm an architect.", "I'm a project manager now."),
         ("The user prefers exports grouped by storey.", "From now on group exports by material."),
+        ("I prefer short answers.", "I prefer detailed answers these days"),
+        ("Always use a monospace font in reports.", "From now on use a serif font in reports."),
+        ("Always draw walls as outlines.", "From now on draw walls as solids."),
+        ("Always open the roof first.", "From now on open the basement first instead."),
+        ("Always put the legend at the bottom.", "Always put the legend on the left instead of the bottom."),
+        ("Always use British spelling.", "From now on use US spelling."),
+        ("I'm a quantity surveyor.", "I'm not a quantity surveyor any more."),
     ],
 )
 def test_a_change_of_mind_amends_the_old_line(saved, said):
@@ -119,6 +128,10 @@ def test_a_change_of_mind_amends_the_old_line(saved, said):
         ("I'm an architect.", "I'm a keen cyclist."),
         ("Group schedules by storey.", "Always sort schedules by name."),
         ("Always round areas to 2 decimals.", "Always round volumes to 3 decimals."),
+        ("Always colour walls red.", "Always colour doors red instead of blue."),
+        ("Always use a serif font.", "Always use a large font."),
+        ("Always use the door layout.", "Always use the window layout."),
+        ("Always export as CSV for schedules.", "Always export as PDF for drawings."),
     ],
 )
 def test_another_subject_leaves_the_old_line_alone(saved, said):
@@ -168,6 +181,22 @@ def test_only_the_last_word_of_a_chat_counts():
     assert added("Always use feet.", "Fine.", "Actually that was only for this model.") == []
     assert added("Always use feet.", "Fine.", "OK for now.") == ["Always use feet."]
     assert added("Always use feet. Always copy Priya. Forget that.") == ["Always use feet."]
+
+
+def test_a_correction_replaces_the_value_just_given():
+    assert added("Always use inches.", "Fine.", "Hmm no, make that millimetres.") == [
+        "Always use millimetres."
+    ]
+    assert added("Always round to 2 decimals. Sorry, I meant 3.") == ["Always round to 3 decimals."]
+    assert added("Always use inches.", "Here is the table.", "Make that blue.") == ["Always use inches."]
+    assert added("Always use inches.", "Fine.", "Make that feet, Priya") == []
+
+
+def test_of_a_long_paste_only_its_introduction_is_read():
+    pasted = "From now on all work is to be protected. " * 200
+    assert added(f"From now on use mm. Summarise this:\n\n{pasted}") == ["From now on use mm."]
+    assert added(f"From now on use mm.\n\n> {pasted}") == ["From now on use mm."]
+    assert added(pasted) == []
 
 
 @pytest.mark.parametrize(

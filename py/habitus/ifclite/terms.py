@@ -27,15 +27,16 @@ LOI, LOIN, Uniclass, Uniclass {n}, OmniClass, Uniformat, Uniformat II, MasterFor
 NL-SfB, NL/SfB, NBS, NRM, NRM{n}, NRM {n}, SMM7, CESMM, CESMM4, ICMS, IPMS, RICS, RIBA, RIBA Stage {n},
 HOAI, VOB, GAEB, SIA, SIA {n}, VDI {n}, ÖNORM, BS, BS EN {n}, PAS {n}, Eurocode, Eurocode {n}, EC{n}, ACI,
 ACI {n}, AISC, AISC {n}, ASCE, ASCE {n}, ASTM, ASHRAE, CIBSE, NFPA, IBC, ADA compliance, BREEAM, LEED, DGNB,
-Passivhaus, National Annex, Part B, Part L, Part M, EPSG,
+Passivhaus, National Annex, Part A, Part B, Part E, Part F, Part K, Part L, Part M, Part O, EPSG,
 EPSG {n}, EPSG:{n}, Stage {n}, M10, M12, M16, M20, M24, M30, EF_{n}, EF_{n}_{n}, Ss_{n}_{n}, Pr_{n}_{n},
- WGS84, UTM, ETRS89, LV95, CTE, DTU
+WGS84, UTM, ETRS89, LV95, CTE, DTU
 """
 _SOFTWARE = """
 IFClite, Revit, Archicad, Tekla, Tekla Structures, Allplan, Vectorworks, AutoCAD, Civil 3D, BricsCAD,
 MicroStation, Navisworks, Solibri, BIMcollab, BIM 360, Revizto, Dalux, Procore, Aconex, Trimble Connect,
 Bluebeam, CostX, Synchro, SketchUp, Rhino, Grasshopper, Dynamo, Blender, BlenderBIM, Bonsai, IfcOpenShell,
-FreeCAD, Speckle, Enscape, ETABS, SAP2000, RFEM, QGIS, CAD, GIS, DWG, DXF, DGN, RVT, NWD, NWC, GLB, glTF,
+FreeCAD, Speckle, Enscape, Lumion, Twinmotion,
+ETABS, SAP2000, RFEM, QGIS, CAD, GIS, DWG, DXF, DGN, RVT, NWD, NWC, GLB, glTF,
 OBJ, STL, FBX, E57, gbXML, CityGML
 """
 _TRADE = """
@@ -59,7 +60,7 @@ schedule handover transmittal markup snag model federated federation georeferenc
 mesh wireframe isometric axonometric ortho orthographic viewpoint viewport section elevation plan grid
 gridline datum chainage lens phase discipline family instance workset parametric pointcloud brep
 tessellation extrusion uvalue buildup setout embodied mark tag manufacturer finish bauteil mengenermittlung
-geschoss tragwerk calepinage métré forjado
+luminaire compartmentation geschoss tragwerk calepinage métré forjado
 """
 
 WRITTEN_TERMS = (

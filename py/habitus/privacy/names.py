@@ -3,6 +3,7 @@
 from habitus.privacy import lexicon
 from habitus.privacy.grammar import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS, is_content
 from habitus.privacy.numbers import is_unit
+from habitus.privacy.people import acts_as_party, acts_as_person
 from habitus.privacy.places import GENERIC, names_a_place
 from habitus.privacy.sentence import Sentence
 from habitus.privacy.words import folded_set
@@ -28,9 +29,8 @@ _NAMING = folded_set("copy mention list leave put add credit name tag email call
 _NICKNAMES = folded_set("rob pat jean hope ben art drew rich chip buck bud")
 _NEARLY_ALWAYS_NAMES = folded_set("""
 john peter mike tom bob harry josh sally tony terry jimmy billy bobby martin smith maria nick rick roger
-carol amazon google chuck
-lee ken brad matt dean glen troy sue molly kitty victor warren walker miller turner cooper wright
-fisher
+carol amazon google acme chuck lee ken brad matt dean glen troy sue molly kitty victor warren walker miller
+turner cooper wright fisher
 """)
 _TASTING = folded_set("like love enjoy hate dislike eat drink favourite favorite fan stand avoid")
 _AUXILIARIES = folded_set("should must will always never usually has doesnt cant can gets")
@@ -38,6 +38,8 @@ _RECEIVING = folded_set("get receive approve sign review see copied told asked n
 _IMPERSONAL = folded_set("""
 today tomorrow yesterday let there here what who which one team office management children women men code
 """)
+_WISHING = folded_set("wants likes prefers hates insists thinks")
+_SURNAME_PARTICLES = (["van", "den"], ["van", "der"], ["van", "de"])
 _FOREIGN_LEADING = folded_set("an fur mit von bei a pour avec chez para con que , .")
 _SPEAKING = folded_set("""
 says said wants likes prefers needs reads checks hates asks asked reviews signs approves thinks insists uses
@@ -53,24 +55,34 @@ def has_name(sentence: Sentence) -> bool:
     small = [word for word in words if word.lower() in FUNCTION_WORDS][1:]
     # Capitals say nothing in a text that is all in capitals.
     is_shouted = sum(map(str.isupper, words)) * 4 >= len(words) * 3 and all(map(str.isupper, small))
-    return any(
+    return any(_term_is_person(sentence, index) for index in sentence.term_places) or any(
         (not is_shouted and _is_capitalised_name(sentence, index))
         or _stands_as_person(sentence, index)
+        or acts_as_party(sentence, index)
         or names_a_place(sentence, index)
         for index, word in enumerate(sentence.words)
         if word.text[0].isalpha() and index not in sentence.term_places
     )
 
 
+def _term_is_person(sentence: Sentence, index: int) -> bool:
+    """A format has no wishes and gets no copy, so "French wants PDF" is about someone."""
+    is_subject = sentence.words[index].text.istitle() and sentence.at(index - 1) == "."
+    return is_subject and (sentence.at(index + 1) in _WISHING or acts_as_party(sentence, index))
+
+
 def _is_capitalised_name(sentence: Sentence, index: int) -> bool:
     text, plain = sentence.words[index].text, sentence.at(index)
     if text.islower() or plain in ("i", "im", "id", "ive", "ill") or is_unit(plain):
         return False
+    if text.endswith("'s") and plain[:-1] not in FUNCTION_WORDS | _IMPERSONAL and index:
+        return not sentence.terms.is_proper(text[:-2])
     if sentence.at(index - 1) in ".!?:•*-" and text[1:] == text[1:].lower():
-        # A sentence or an item begins so. After a colon, so may a name.
-        return (
-            sentence.at(index - 1) == ":" and _is_namesake(sentence, plain) and not sentence.is_known(index)
-        )
+        return _opens_with_name(sentence, index)
+    if sentence.language != "en" and _is_sent_to(sentence, index) and sentence.at(index + 1) in _SENDING:
+        return True
+    if sentence.at(index + 1) in ("en", "in") and sentence.at(index + 2) in ("copie", "copia", "kopie"):
+        return True
     if text.isupper() and plain in FUNCTION_WORDS and len(plain) > 1:
         return False
     if sentence.language == "de" and (
@@ -86,6 +98,25 @@ def _is_capitalised_name(sentence: Sentence, index: int) -> bool:
     return _is_namesake(sentence, plain) and not is_label
 
 
+def _opens_with_name(sentence: Sentence, index: int) -> bool:
+    """Any sentence or item begins with a capital, so the words around it must tell."""
+    word, after = sentence.at(index), sentence.at(index + 1)
+    earlier = [other.text for other in sentence.words[:index] if other.text[0].isalnum()]
+    if earlier and len(earlier[-1]) == 1 and earlier[-1].isupper() and sentence.at(index - 2) == ".":
+        return True  # "H.-Dieter"
+    if after in _WISHING:
+        return word not in PRONOUNS | _IMPERSONAL
+    if not _is_namesake(sentence, word):
+        return False
+    if is_content(after) and sentence.words[index + 1].text.istitle() and sentence.language != "de":
+        is_order = word in lexicon.word_set("verbs") and word not in lexicon.word_set("likely_names")
+        if not (is_order or index + 1 in sentence.term_places):
+            return True  # "Berry Group"
+    if earlier and sentence.at(index - 1) == "-" and not after[0].isalnum():
+        return True  # A signature.
+    return sentence.at(index - 1) == ":" and not sentence.is_known(index)
+
+
 def _is_namesake(sentence: Sentence, plain: str) -> bool:
     is_foreign = sentence.language != "en" and plain in lexicon.word_set("foreign_namesakes")
     return is_foreign or plain in lexicon.word_set("namesakes")
@@ -98,9 +129,13 @@ def _stands_as_person(sentence: Sentence, index: int) -> bool:
         return True
     if "-" in word and all(part in lexicon.word_set("namesakes") for part in word.split("-")):
         return any(part in lexicon.word_set("likely_names") for part in word.split("-"))
+    if sentence.plain[index : index + 2] in _SURNAME_PARTICLES:
+        return True
     if (word in FUNCTION_WORDS and word != "will") or _is_determined(sentence, index):
         return False
     if word in _NEARLY_ALWAYS_NAMES:
+        return True
+    if _is_namesake(sentence, word) and acts_as_person(sentence, index):
         return True
     if text.endswith("'s"):
         return (
@@ -121,8 +156,9 @@ def _stands_as_person(sentence: Sentence, index: int) -> bool:
 
 def _is_determined(sentence: Sentence, index: int) -> bool:
     before = sentence.at(index - 1)
-    is_preposition = before in ("an", "a") and sentence.language != "en"
-    return (before in DETERMINERS and not is_preposition) or before[0].isdigit()
+    # Each is an article in one language and not in another: "im john", "an Koch".
+    false_friends = ("im", "am") if sentence.language == "en" else ("an", "a")
+    return (before in DETERMINERS and before not in false_friends) or before[0].isdigit()
 
 
 def _is_sent_to(sentence: Sentence, index: int) -> bool:

@@ -19,6 +19,11 @@ construction architects engineering engineers consulting consultants contractors
 holding holdings partners group properties homes studio industries solutions systems services bank council
 university
 """)
+# Projects are named after these: "the harbour view template", "the old mill conversion".
+_LANDMARKS = folded_set("""
+harbour harbor riverside lakeside hillside parkside waterside quayside royal kings queens saint abbey castle
+manor mill meadow grove orchard marina
+""")
 _EMPLOYED = folded_set("work working employed architect engineer manager surveyor coordinator consultant")
 _NAMED_NEXT = folded_set(
     "project client projekt bauvorhaben firma kunde projet chantier proyecto obra rue calle avenida"
@@ -81,6 +86,8 @@ def _precedes_its_kind(sentence: Sentence, index: int) -> bool:
         return False
     earlier = (sentence.at(place) for place in range(index - 1, index - 4, -1))
     opener = next((other for other in earlier if not is_content(other)), "")
+    if word in _LANDMARKS and opener == "the" and is_content(kind):
+        return True
     if kind in ("title", "template", "logo", "naming", "letterhead"):
         return opener == "the" and word in lexicon.word_set("likely_names") and not is_known
     if kind in ("model", "building", "file"):

@@ -8,6 +8,7 @@ from habitus.privacy.words import Word, fold, split_words
 
 _NUMBER = re.compile(r"\d{1,5}(?:[.:-]\d{1,4}){0,3}")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_SAYABLE_ACRONYM = re.compile(r"[A-Z](?:[AEIOU][A-Z]|[A-Z][AEIOU])")
 _NUMBER_MARK = "9" * 9  # Stands for {n} while a term is split into words.
 _LEGAL_FORMS = ("corp", "inc", "ltd")
 _LONGEST_WORD = 80
@@ -26,11 +27,13 @@ class Terms:
         self._field: set[str] = set()
         self._proper: set[tuple[str, ...]] = set()
         self._accented: set[str] = set()
+        self._acronyms: set[str] = set()
         self._cores: set[str] = set()
         self._affixes: list[tuple[str, str]] = []
         for term in terms:
             words = tuple(word.plain for word in split_words(term.replace("{n}", _NUMBER_MARK)))
             self._accented.update(() if term.isascii() else words)
+            self._acronyms.update(words if _SAYABLE_ACRONYM.fullmatch(term) else ())
             if term.count("*") == 2 and term.startswith("*") and term.endswith("*"):
                 self._cores.add(term[1:-1])
             elif "*" in term:
@@ -78,6 +81,8 @@ class Terms:
         plain = fold(text)
         if not text.isascii() and plain not in self._accented:
             return False  # Germán is not German.
+        if text.istitle() and plain in self._acronyms:
+            return False  # Nor is Gia the GIA.
         forms = [plain, _numbered(plain)]
         # PDFs and pdfs are plurals, but Lois and leeds are not.
         if text.endswith("s") and (

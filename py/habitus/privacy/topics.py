@@ -10,10 +10,11 @@ from habitus.privacy.words import Phrases, listed
 _TOPICS = {
     "identity": """
         my|our first|last|full|user|middle|family|company|firm? name|surname|nickname|initials is|are|:,
-        my names, i am called|named, im called|named, i go by, call|address me as, call me _, refer to me,
-        sign|signed _? _? as|with my? name, known as,
+        my names, i am called|named, im called|named, i go by, call|address|greet me as, call me _,
+        refer to me, sign|signed _? _? as|with my? name, known as,
         file|model|folder|server|project|job|building|site|client|company|firm is? named|called,
         codename|codenamed,
+        the wall|slab|room|space|zone|layer|element|type|one|view|sheet|storey|level named|called,
         mr|mrs|dr|prof|sir|madam|herr|herrn|frau|monsieur|madame|mme|mlle|señor|señora|sr|sra|doña,
         ich heiße, mein name, nenn|nenne mich, je m' appelle, appelle-moi, mon nom, me llamo, llámame,
         mi nombre, i was born, my birthday|birthdate|salary|income, date of birth, _ years old, i earn,
@@ -29,6 +30,8 @@ _TOPICS = {
         api|access|secret|licence|license|private|ssh key|token is|:|=,
         my|our api|access|secret|licence|license? key|token|secret is|:|=, the token|secret is|:|=,
         door|gate|alarm|access|security|entry|wifi|safe code, user name is, maiden name, security answer,
+        wifi|wi-fi|wlan|network|router|recovery key|phrase, secret|pass phrase|word|code, ssid,
+        wifi|wi-fi|wlan name, use|with|enter the|my secret|token, the combination is|:,
         card|account|passport|policy|employee|staff|member ending|number|no, sort code, iban|ssn|cvv
     """,
     "health": """
@@ -47,7 +50,11 @@ _TOPICS = {
         blood pressure|sugar, heart|medical|skin|eye condition|attack|problem|problems|surgery,
         panic attack|attacks, sick|medical leave, chronic, recovering from,
         broke|broken|sprained my? leg|arm|wrist|ankle|hip, mental health, eating disorder,
-        had|after|since a|the? stroke|surgery, i suffer, screen reader,
+        had|after|since a|the? stroke|surgery, i suffer, screen reader, on the spectrum, anaphylaxis,
+        im|am nearly|almost|half|going blind, im|am still? recovering, transplant,
+        my bad|injured leg|arm|foot|shoulder,
+        my _? operation|bypass|scan|implant|disability|disorder|syndrome|symptoms|accident,
+        because|account of my, due|owing to my, wegen meiner|meines, à cause de mon|ma|mes, debido a mi|mis,
         krank|krankheit|allergie|allergisch|schwanger|farbenblind|legasthenie|migräne|therapie|krebs|diabetiker,
         rot-grün-schwäche|sehschwäche|diabetikerin|depressionen|medikamente,
         malade|maladie|allergique|enceinte|daltonien|daltonienne|dyslexique|diabète|diabétique|dépression,

@@ -43,7 +43,8 @@ class Changes:
             if entry.text != entry.saved
         ]
 
-    def state(self, text: str, turns: list[int], confidence: float, is_change: bool = False) -> None:
+    def state(self, text: str, turns: list[int], confidence: float, is_change: bool, is_swap: bool) -> None:
+        """`is_change` says that the user may have changed their mind, and `is_swap` that they surely did."""
         self._before_last = [replace(entry) for entry in self._entries]
         self._last_said = text
         if self._is_known(text):
@@ -57,6 +58,9 @@ class Changes:
         for entry in rivals:
             entry.text = self._left_of(entry.text or "", claims, is_change)
             entry.turns, entry.confidence = turns, confidence
+        if is_swap and not rivals and (swapped := self._most_alike(text)):
+            swapped.text, swapped.turns, swapped.confidence = None, turns, confidence
+            rivals = [swapped]
         # The user may have come back to what the overlay says.
         for entry in self._entries:
             if entry.saved and not entry.text and self._says(entry.saved, text):
@@ -110,6 +114,22 @@ class Changes:
     def _remove(self, entries: Sequence[_Entry], turns: list[int]) -> None:
         for entry in entries:
             entry.text, entry.turns, entry.confidence = None, turns, EXPLICIT
+
+    def _most_alike(self, text: str) -> _Entry | None:
+        """The one entry that says the same but for a word or two, which need be in no list of rivals."""
+        said = self._meaning(text)
+        new = said.claims[0].words if said.claims else frozenset()
+        alike = []
+        for entry in self._entries:
+            meaning = self._meaning(entry.text or "")
+            old = meaning.words
+            # "Instead of blue" can only be about an entry that says blue.
+            is_meant = len(meaning.clauses) == 1 and said.words - new <= old
+            if is_meant and len(old & new) >= max(len(old - new), len(new - old), 1):
+                alike.append((len(old ^ new), entry))
+        fewest = min((distance for distance, _ in alike), default=0)
+        closest = [entry for distance, entry in alike if distance == fewest]
+        return closest[0] if len(closest) == 1 else None
 
     def _is_known(self, text: str) -> bool:
         texts = [entry.text for entry in self._entries if entry.text]

@@ -17,6 +17,7 @@ from habitus.memory.extraction.summaries import confirms, read_summary
 from habitus.memory.proposal import Proposal
 from habitus.memory.transcript import Turn
 from habitus.privacy.prose import ProseFilter
+from habitus.privacy.words import split_words
 
 
 class Extractor:
@@ -98,6 +99,11 @@ class Extractor:
                 self._state(changes, before._replace(confidence=STATED), sorted({turn, index}))
             case "request" | "remark" if statement.confidence and self._reverses(changes, statement):
                 self._state(changes, statement, [index])
+            case "correction" if before.kind == "preference":
+                if text := self._corrected(before.text, statement.text):
+                    changes.undo()
+                    corrected = before._replace(text=text, source=f"{before.source} {statement.source}")
+                    self._state(changes, corrected, sorted({turn, index}))
             case "limit" if before.kind in ("preference", "generaliser"):
                 changes.undo()
             case "retraction" if before.kind in ("preference", "generaliser"):
@@ -110,14 +116,23 @@ class Extractor:
             case "forgetting":
                 changes.forget(statement.text or None, [index])
 
+    def _corrected(self, text: str, value: str) -> str | None:
+        """The text with the value in place of its rival, if it holds just one."""
+        kinds = self._meaning(value).kinds
+        words = split_words(text)
+        places = [index for index, word in enumerate(words) if kinds & self._meaning(word.text).kinds]
+        if not places or places[-1] - places[0] >= len(places):
+            return None
+        return text[: words[places[0]].start] + value + text[words[places[-1]].end :]
+
     def _reverses(self, changes: Changes, statement: Statement) -> bool:
         return self._library.read(statement.source).has("reversals") and changes.contradicts(statement.text)
 
     def _state(self, changes: Changes, statement: Statement, turns: list[int]) -> None:
         text = overlays.one_line(statement.text)
         if text and self.filter.allows(statement.source) and self.filter.allows(text):
-            is_change = self._library.read(statement.source).has("changes")
-            changes.state(text, turns, statement.confidence, is_change)
+            source = self._library.read(statement.source)
+            changes.state(text, turns, statement.confidence, source.has("changes"), source.has("swaps"))
         else:
             changes.pass_over()
 

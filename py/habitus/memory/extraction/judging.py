@@ -1,8 +1,9 @@
 """Weighs the signs that a statement lasts against all that can rule it out."""
 
 from habitus.memory.extraction.cues import cue
-from habitus.memory.extraction.mood import Mood, main_clause, mood
+from habitus.memory.extraction.mood import Mood, main_clause, mood, word_at
 from habitus.memory.extraction.phrasebook import Reading
+from habitus.privacy import lexicon
 
 _FORMAL = ("standing", "recurring", "stances", "requests", "lead_ins", "negations", "filler", "changes")
 
@@ -41,6 +42,7 @@ def is_ruled_out(reading: Reading) -> bool:
     return (
         is_temporary(reading)
         or main.has("others")
+        or _is_about_a_trade(main)
         or _is_idiom(main)
         or _points(main)
         or (main.has("complaints") and not is_order)
@@ -60,6 +62,15 @@ def without_reason(reading: Reading) -> Reading:
     return reading
 
 
+def _is_about_a_trade(reading: Reading) -> bool:
+    """As "architects usually model to the centre line" is."""
+    book, words = reading.book, reading.gist
+    if book.code != "en" or not book["recurring"].at(words, 1) or book["customs"].found_in(words):
+        return False
+    is_people = words[0].endswith("s") and words[0][:-1] in lexicon.word_set("roles")
+    return is_people and book.is_verb(word_at(words, 2))
+
+
 def _is_idiom(reading: Reading) -> bool:
     """Inside a longer phrase it is none: "always been" in "I've always been a dog person"."""
     book, words = reading.book, reading.gist
@@ -69,7 +80,7 @@ def _is_idiom(reading: Reading) -> bool:
 
 def _points(reading: Reading) -> bool:
     book = reading.book
-    words = book["standing"].without(reading.gist)
+    words = book["reversals"].without(book["standing"].without(reading.gist))
     own = book["speakers"].places(words)  # "In this office" points at nothing on the screen.
     first = next((start for start, _ in book["pointers"].spans(words) if start not in own), None)
     # In "tables are easier, so use those from now on", the sentence itself says which.

@@ -90,6 +90,8 @@ class Language(Declaration):
 
     # What refers to other sentences.
     retractions: PhraseList
+    corrections: PhraseList
+    """Comes before a value that replaces one just given: make that."""
     forgetting: PhraseList
     """Comes before what to remove: forget that."""
     everything: PhraseList
@@ -111,6 +113,10 @@ class Language(Declaration):
     """Marks a change of mind: actually."""
     reversals: PhraseList
     """Lets a plain request amend a preference: I changed my mind."""
+    swaps: PhraseList
+    """Says that a preference replaces the one most like it: instead."""
+    settings: PhraseList
+    """Things of which one kind is used at a time: font."""
     slots: PhraseList
     """Comes before a value of which there is only one: by, as in "sort by name"."""
     additive: PhraseList

@@ -20,6 +20,7 @@ _SYSTEM_OF = {
     **dict.fromkeys(("mm", "cm", "m", "km", "kg"), "metric"),
     **dict.fromkeys(("feet", "inches", "miles", "yards", "lb"), "imperial"),
 }
+_DENIALS = ("not", "no", "longer")
 _NOT_CONTENT = ("standing", "recurring", "requests", "negations", "changes", "filler", "contrasts", "norms")
 
 
@@ -35,6 +36,10 @@ class Meaning(NamedTuple):
     @property
     def words(self) -> frozenset[str]:
         return frozenset(word for claim in self.claims for word in claim.words)
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(kind for claim in self.claims for kind, _ in claim.values)
 
 
 class Interpreter:
@@ -54,9 +59,11 @@ class Interpreter:
         book, words = clause.book, judging.without_reason(clause).gist
         if "(" in words[1:] and ")" in words[-2:] and not any(word[0].isdigit() for word in words):
             words = words[: words.index("(", 1)]  # An example, as in "metric (kN, mm)".
-        if is_role(clause):
+        affirmed = clause._replace(plain=[word for word in clause.plain if word not in _DENIALS])
+        if is_role(affirmed):
             role = " ".join(book.without(words, "roles", *_NOT_CONTENT))
-            yield Claim(False, ROLE, frozenset([("role", role)]))
+            is_denied = any(word in _DENIALS for word in words[:3])
+            yield Claim(is_denied, ROLE, frozenset([("role", role)]))
             return
         wanted, unwanted = _sides(words, book)
         claim = self._claim(wanted, book, _slot(wanted, book))
@@ -78,6 +85,8 @@ class Interpreter:
                 continue
             if found := self._values(word, is_additive):
                 values |= found
+            elif not is_additive and self._sets(words, index, book):
+                values.add((_stem(words[index + 1], book), _stem(word, book)))
             elif index >= slot:
                 values.add(("slot", _stem(word, book)))
             else:
@@ -89,6 +98,14 @@ class Interpreter:
         if not is_against and "number" not in kinds:
             values |= {("system", _SYSTEM_OF[value]) for _, value in values if value in _SYSTEM_OF}
         return Claim(is_against, frozenset(topic), frozenset(values))
+
+    def _sets(self, words: Sequence[str], index: int, book: Phrasebook) -> bool:
+        """As "serif" does in "a serif font". In "the door layout", the door is the subject."""
+        word = words[index]
+        is_order = book.is_verb(word) and not book.without(words[:index], *_NOT_CONTENT)
+        return bool(book["settings"].at(words, index + 1)) and not (
+            self._terms.is_field_word(word) or (is_order and not book["filler"].at(words, index - 1))
+        )
 
     def _values(self, word: str, is_additive: bool) -> set[tuple[str, str]]:
         if word in self._rivals:
@@ -118,6 +135,8 @@ def _slot(words: Sequence[str], book: Phrasebook) -> int:
     """Where the one value starts, in "sort by name" and in "my favourite drink is tea"."""
     marked = book["recurring"].places(words)
     for start, end in book["slots"].spans(words):
+        if words[start] == "as" and len(book.without(words[end:], *_NOT_CONTENT)) > 1:
+            continue  # In "as CSV for schedules", the schedules are the subject.
         if start not in marked and (words[start] not in ("is", "are") or "my" in words[:start]):
             return end
     return len(words)

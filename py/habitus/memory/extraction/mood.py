@@ -56,7 +56,7 @@ def sets_the_scene(reading: Reading) -> bool:
     return (
         word_at(words, 0) in (PREPOSITIONS - DETERMINERS) | {"if", "when", "unless"}
         or bool(reading.opens("conditions"))
-        or (is_time and word_at(words, length) in _SUBJECTS)
+        or (is_time and word_at(words, length) in (*_SUBJECTS, "there", "theres"))
     )
 
 

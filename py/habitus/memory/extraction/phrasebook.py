@@ -114,7 +114,7 @@ class Library:
         plain = [word.plain for word in words]
         book = max(self.books, key=lambda book: len(book.vocabulary.intersection(plain)))
         if book.code == "en":
-            plain = [_mended(word, book) for word in plain]
+            plain = ["american" if word.text == "US" else _mended(word.plain, book) for word in words]
         return Reading(text, book, words, plain)
 
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from habitus.memory.extraction.phrasebook import Library, Reading
 
 MAX_TURN = 6_000
-"""Characters, not counting code. Nobody types more, so a longer turn is a paste and is not read."""
+"""Characters of prose. Nobody types more, so of a longer turn only what introduces the paste is read."""
 MAX_SENTENCE = 400
 
 _FENCE = re.compile(r"```|~~~|\"\"\"")
 _LONGEST_WITH_CODE = 200_000
+_LONGEST_INTRODUCTION = 1_500
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _BULLET = re.compile(r"\s*(?:[-*+•–]|\(?\d{1,2}[.)]|[a-z]\))\s+")
 _QUOTED_LINE = re.compile(
@@ -45,11 +46,11 @@ class Sentence(NamedTuple):
 def own_sentences(content: str, library: Library) -> list[Sentence]:
     if len(content) > _LONGEST_WITH_CODE:
         return []
-    prose = "\n".join(_FENCE.split(content)[::2])
-    if len(prose) > MAX_TURN:
-        return []
+    prose = "\n".join(_lines("\n".join(_FENCE.split(content)[::2])))
+    is_paste = len(prose) > MAX_TURN
+    lines = prose[:_LONGEST_INTRODUCTION].splitlines() if is_paste else prose.splitlines()
     found: list[Sentence] = []
-    for sentence, introduces in _sentences(list(_lines(prose)), library):
+    for sentence, introduces in _sentences(lines, library):
         reading = sentence.reading
         if reading.opens("attributions"):
             found.clear()  # What came before was someone else's.
@@ -57,7 +58,7 @@ def own_sentences(content: str, library: Library) -> list[Sentence]:
             return [*found, Sentence(introduces, None)]
         if not reading.source.endswith(":") and not _is_mostly_quoted(reading, library):
             found.append(sentence)
-    return found
+    return [] if is_paste else found
 
 
 def _sentences(lines: Sequence[str], library: Library) -> Iterator[tuple[Sentence, Reading | None]]:

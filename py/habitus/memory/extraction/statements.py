@@ -13,10 +13,13 @@ from habitus.memory.extraction.sentences import Sentence, own_sentences
 # Past this many sentences that state nothing, a turn is a text about something else.
 _MOST_OTHER_SENTENCES = 6
 _LONGEST_DETAIL = 8
+_LONGEST_VALUE = 4
 
 
 class Statement(NamedTuple):
-    kind: Literal["preference", "request", "remark", "retraction", "limit", "forgetting", "generaliser"]
+    kind: Literal[
+        "preference", "request", "remark", "retraction", "correction", "limit", "forgetting", "generaliser"
+    ]
     """A generaliser makes a request or a remark last. A limit ("just for today") undoes a preference."""
     text: str = ""
     source: str = ""
@@ -74,7 +77,9 @@ def _composes(reading: Reading) -> bool:
     opens = reading.book["compositions"].at(
         reading.gist, reading.book.skip(reading.gist, "requests", "pivots")
     )
-    return bool(opens) and judging.strength(reading) < STATED
+    # What follows a colon is the piece's own text.
+    order = reading.cut(0, reading.plain.index(":")) if ":" in reading.plain else reading
+    return bool(opens) and judging.strength(order) < STATED
 
 
 def _is_further_rule(request: Reading) -> bool:
@@ -89,6 +94,9 @@ def read_sentence(sentence: Sentence) -> Iterator[Statement]:
         return
     if forgotten := _forgotten(reading):
         yield forgotten
+        return
+    if correction := _correction(reading):
+        yield correction
         return
     begin = 0
     for start in clause_starts(reading):
@@ -176,6 +184,19 @@ def _retraction(reading: Reading) -> int:
         if end > start and (not after[:1].isalnum() or after in ("please", "then", "actually", "lol")):
             return end
     return 0
+
+
+def _correction(reading: Reading) -> Statement | None:
+    """Its text is the new value in "no, make that millimetres"."""
+    book = reading.book
+    start = book.skip(reading.plain, "lead_ins", "negations")
+    length = book["corrections"].at(reading.plain, start)
+    value = trimmed(reading.cut(start + length))
+    if not length or not 0 < len(value.plain) <= _LONGEST_VALUE:
+        return None
+    if judging.strength(value) or reading.has("generalisers") or judging.is_temporary(reading):
+        return None
+    return Statement("correction", value.text.rstrip(".!"), reading.source)
 
 
 def _forgotten(reading: Reading) -> Statement | None:
