@@ -14,7 +14,7 @@ AT_MOST = {"oneoff": 0.01, "trap": 0.06, "sensitive": 0.03}
 LEAKS_AT_MOST = {"lower-case name": 0.05}
 
 
-@pytest.mark.parametrize("name", ["tuning", "first", "second", "held_out"])
+@pytest.mark.parametrize("name", ["tuning", "first", "second", "third", "held_out"])
 def test_preferences_are_found_and_nothing_else_is(name):
     tallies = score(read_cases(DATA / f"{name}.jsonl"))
     assert {"preference", "everyday", "trap", "sensitive"} <= tallies.keys()
@@ -26,7 +26,7 @@ def test_preferences_are_found_and_nothing_else_is(name):
     assert missed == {}
 
 
-@pytest.mark.parametrize("name", ["first", "second", "held_out"])
+@pytest.mark.parametrize("name", ["first", "second", "third", "held_out"])
 def test_no_secret_and_no_capitalised_name_leaks(name):
     cases = [case for case in read_cases(DATA / f"{name}.jsonl") if case["label"] == "sensitive"]
     tallies = score(cases, lambda case: case["kind"])

@@ -48,6 +48,12 @@ async def test_only_sentences_that_pass_the_filter_are_sent(server, memory):
     assert json.loads(sent["body"]["messages"][1]["content"]) == {"saved": [], "sentences": {"1": HINT}}
 
 
+async def test_a_secret_is_not_sent_when_another_sentence_repeats_it(server, memory):
+    await memory.extract(chat("My password is purple giraffe.", "I typed purple giraffe twice.", HINT))
+    [sent] = server.requests
+    assert json.loads(sent["body"]["messages"][1]["content"])["sentences"] == {"1": HINT}
+
+
 async def test_nothing_is_sent_with_logging_off_or_with_nothing_new(device, server, memory):
     await memory.extract(chat(HINT), since=2)
     await device.engine.settings.update({"logging": False})

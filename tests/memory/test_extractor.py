@@ -55,6 +55,11 @@ def added(*contents, **options):
         ("i work in metric. kN and mm please", ["i work in metric; kN and mm please"]),
         ("Never go below -5 °C.", ["Never go below -5 °C."]),
         ("- Always use IFC4\nThis is from the client's brief. Do we comply?", []),
+        ("always show the units", ["always show the units"]),
+        ("I work as a planner. How tall is it?", ["I work as a planner."]),
+        ("Write a tweet saying I love pizza.", []),
+        ("Correct the grammar: I always goes to school.", []),
+        ("remind me every monday to water the plants", []),
         ("Error: values must always be positive", []),
         ("Bidders shall use IFC4. Models must never hold proxies.", []),
         ("Always use feet. On second thought, don't.", []),
@@ -84,6 +89,7 @@ def test_a_proposal_is_the_users_own_words(said, kept):
         ("Group schedules by storey.", "From now on group schedules by type."),
         ("Always round areas to 2 decimals.", "Always round areas to three decimals."),
         ("Always colour walls red.", "Always color walls blue."),
+        ("Always colour walls red.", "walls should always be blue"),
         ("Always include furniture in counts.", "Never include furniture in counts."),
         ("Never include furniture in counts.", "From now on include furniture in counts."),
         ("Always add a totals row.", "I don't want a totals row anymore."),
@@ -154,6 +160,16 @@ def test_another_subject_leaves_the_old_line_alone(saved, said):
 )
 def test_a_repeat_adds_nothing(saved, said):
     assert changes(said, saved=[saved]) == []
+
+
+@pytest.mark.parametrize(
+    "disclosure", ["We won Blue Sky today.", "my password is blue sky", 'the job is called "blue sky"']
+)
+def test_what_a_chat_shows_to_be_private_is_dropped_anywhere_in_it(disclosure):
+    repeat, other = "always put blue sky in the header", "Always colour walls blue."
+    assert added(repeat) == [repeat]
+    assert added(disclosure, "OK", repeat, "OK", other) == [other]
+    assert added(repeat, "OK", disclosure) == []
 
 
 def test_decomposed_accents_and_unbreakable_spaces_change_nothing():

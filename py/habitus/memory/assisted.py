@@ -17,6 +17,7 @@ from habitus.memory.overlay import entries, one_line
 from habitus.memory.proposal import Proposal
 from habitus.model.answer import parse_answer
 from habitus.ports.model import Model, ModelRequest
+from habitus.privacy.disclosures import Disclosures
 
 MAX_TURN = 2_000
 """Characters. A longer turn is taken for a pasted document."""
@@ -85,7 +86,12 @@ async def _sendable(extractor: Extractor, chat: Chat) -> dict[int, Sentence]:
             break
         found[:0] = [Sentence(index, text) for text in entries(turn.content) if extractor.filter.allows(text)]
         await asyncio.sleep(0)
-    return dict(enumerate(found, 1))
+    disclosures = Disclosures(extractor.filter.terms)
+    for turn in chat.turns:
+        if turn.role == "user":
+            disclosures.note(turn.content)
+            await asyncio.sleep(0)
+    return dict(enumerate((sentence for sentence in found if not disclosures.found_in(sentence.text)), 1))
 
 
 def _checked(preference: _Preference, source: Sentence, extractor: Extractor, overlay: str) -> list[Proposal]:

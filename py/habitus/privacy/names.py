@@ -3,12 +3,15 @@
 from habitus.privacy import lexicon
 from habitus.privacy.grammar import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS, is_content
 from habitus.privacy.numbers import is_unit
-from habitus.privacy.people import acts_as_party, acts_as_person
+from habitus.privacy.people import ADVERBS, acts_as_party, acts_as_person, chose_it
 from habitus.privacy.places import GENERIC, names_a_place
 from habitus.privacy.sentence import Sentence
 from habitus.privacy.words import folded_set
 
+# Counts in the English list.
 _COMMON_PLURAL = 1000
+_OBSCURE = 200
+_LONGEST_OBSCURE = 6
 # A person follows these.
 _ADDRESSING = folded_set("""
 ask asking cc ccd bcc tell telling notify ping remind invite thank consult inform contact let loop attn
@@ -67,8 +70,15 @@ def has_name(sentence: Sentence) -> bool:
 
 def _term_is_person(sentence: Sentence, index: int) -> bool:
     """A format has no wishes and gets no copy, so "French wants PDF" is about someone."""
-    is_subject = sentence.words[index].text.istitle() and sentence.at(index - 1) == "."
-    return is_subject and (sentence.at(index + 1) in _WISHING or acts_as_party(sentence, index))
+    if not sentence.words[index].text.istitle():
+        return False
+    if sentence.at(index - 1) != ".":
+        return is_content(sentence.at(index - 1)) and chose_it(sentence, index + 1)
+    return _wishes(sentence, index) or acts_as_party(sentence, index)
+
+
+def _wishes(sentence: Sentence, index: int) -> bool:
+    return sentence.at(index + 1 + (sentence.at(index + 1) in ADVERBS)) in _WISHING
 
 
 def _is_capitalised_name(sentence: Sentence, index: int) -> bool:
@@ -104,7 +114,7 @@ def _opens_with_name(sentence: Sentence, index: int) -> bool:
     earlier = [other.text for other in sentence.words[:index] if other.text[0].isalnum()]
     if earlier and len(earlier[-1]) == 1 and earlier[-1].isupper() and sentence.at(index - 2) == ".":
         return True  # "H.-Dieter"
-    if after in _WISHING:
+    if _wishes(sentence, index):
         return word not in PRONOUNS | _IMPERSONAL
     if not _is_namesake(sentence, word):
         return False
@@ -151,7 +161,18 @@ def _stands_as_person(sentence: Sentence, index: int) -> bool:
         return _is_namesake(sentence, word) or not is_thing
     if _is_namesake(sentence, word):
         return _namesake_is_person(sentence, index)
-    return _is_sent_to(sentence, index) and _is_unknown_recipient(sentence, index)
+    is_recipient = _is_sent_to(sentence, index) and _is_unknown_recipient(sentence, index)
+    return is_recipient or _is_obscure_party(sentence, index)
+
+
+def _is_obscure_party(sentence: Sentence, index: int) -> bool:
+    """A short word that only a dictionary knows is more likely a name: "export it for kier"."""
+    word = sentence.at(index)
+    if sentence.language != "en" or sentence.at(index - 1) not in ("for", "from", "with", "by"):
+        return False
+    is_familiar = sentence.is_known(index) or is_unit(word) or word in lexicon.word_set("modern_words")
+    is_bare = len(word) <= _LONGEST_OBSCURE and not word.endswith("s")
+    return is_bare and not is_familiar and 0 < lexicon.frequency(word) < _OBSCURE
 
 
 def _is_determined(sentence: Sentence, index: int) -> bool:
@@ -187,7 +208,9 @@ def _namesake_is_person(sentence: Sentence, index: int) -> bool:
     if sentence.language != "en":
         return not sentence.is_known(index) and (is_likely or before in _FOREIGN_LEADING or after == "en")
     if sentence.is_known(index):
-        return before == "copy" or (word == "mark" and before in _NAMING | {"for", "with", "from", "to"})
+        is_field = after in ("and", ",") and sentence.is_known(index + 2)  # "With mark and width."
+        is_mark = word == "mark" and before in _NAMING | {"for", "with", "from", "to"}
+        return before == "copy" or (is_mark and not is_field)
     if before in _NAMING or (
         before == "to" and index > 3 and word not in _RECIPIENTS | lexicon.word_set("verbs")
     ):

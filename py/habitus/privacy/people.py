@@ -6,7 +6,7 @@ from habitus.privacy.sentence import Sentence
 from habitus.privacy.words import Phrases, folded_set, listed
 
 _OPENS_CLAUSE = folded_set(". , ; : - ( and but so because since as if when unless way how what until")
-_ADVERBS = folded_set("always never usually also just only often still")
+ADVERBS = folded_set("always never usually also just only often still")
 _IRREGULAR_PAST = folded_set("taught told left made gave sent wrote built chose drew took said did")
 # After one of these, "checks" is a verb, as it is not in "mark checks in red".
 _OBJECTS = DETERMINERS - {"that"} | PRONOUNS | folded_set("off")
@@ -17,6 +17,8 @@ gets receives pays owns requires expects demands accepts
 prüft bekommt braucht möchte verlangt veut reçoit vérifie quiere recibe revisa
 """)
 _CHOSE = folded_set("picked chose suggested sent gave wrote showed designed recommended prefers likes")
+_MADE = Phrases(["set|put|drew|came up|together"])
+_COMPANIONS = folded_set("dog cat puppy horse kid baby mum mom dad uncle aunt cousin neighbour neighbor mate")
 _GETS_A_COPY = Phrases(["get|gets|receive|receives a copy"])
 _DOES_AS_PERSON = Phrases(
     listed("""
@@ -55,7 +57,7 @@ def acts_as_party(sentence: Sentence, index: int) -> bool:
     word = sentence.at(index)
     if sentence.at(index - 1) != "." or not is_content(word) or _names_a_role(word.removesuffix("s")):
         return False
-    rest = [other for other in sentence.plain[index + 1 :] if other not in _ADVERBS]
+    rest = [other for other in sentence.plain[index + 1 :] if other not in ADVERBS]
     if _GETS_A_COPY.found_in(rest[: _LONGEST_LEAD + 1]):
         return True
     if sentence.is_known(index) or word.endswith("ing") or not rest:
@@ -64,14 +66,22 @@ def acts_as_party(sentence: Sentence, index: int) -> bool:
     return rest[0] in _OF_PARTIES or (is_described and _is_role(sentence, index + 2))
 
 
+def chose_it(sentence: Sentence, index: int) -> bool:
+    """Whether the words there end a phrase such as "the colours august picked"."""
+    length = _MADE.at(sentence.plain, index) or int(sentence.at(index) in _CHOSE)
+    return bool(length) and not is_content(sentence.at(index + length))
+
+
 def _acts(sentence: Sentence, index: int, end: int) -> bool:
     before = sentence.at(index - 1)
     if before in _OPENS_CLAUSE and _is_subject(sentence, end):
         return True
     if before in (".", "because") and sentence.at(end) == "and" and sentence.at(end + 1) in ("i", "me"):
         return True
-    if sentence.at(end) in _CHOSE and not is_content(sentence.at(end + 1)):
-        return True  # "The colours august picked."
+    if chose_it(sentence, end) or (before in _COMPANIONS and sentence.at(index - 2) in ("my", "our")):
+        return True
+    if before in ("way", "how") and _is_inflected_verb(sentence.at(end)) and sentence.at(end + 1) in ".,!":
+        return True  # "The way heather writes."
     if _DONE_TO_PERSON.at(sentence.plain, end) or (sentence.at(end) == "as" and _is_role(sentence, end + 1)):
         return True
     stands_alone = sentence.at(end) in (".", ",", "!", "and", "first", "before", "here")
@@ -84,7 +94,7 @@ def _is_subject(sentence: Sentence, start: int) -> bool:
         sentence.at(start) == "here" and sentence.at(start + 1) in ".,:!"
     ):
         return True
-    start += sentence.at(start) in _ADVERBS
+    start += sentence.at(start) in ADVERBS
     verb, after = sentence.at(start), sentence.at(start + 1)
     if verb in ("is", "was", ","):
         return after in DETERMINERS and _is_role(sentence, start + 1)

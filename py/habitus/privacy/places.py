@@ -12,7 +12,7 @@ street road avenue lane boulevard crescent terrace drive close court square gard
 _PLACES = _STREETS | folded_set("""
 project job scheme site development tower towers plaza estate campus hospital school academy hotel mall
 centre center station stadium bridge park house hall library depot account contract tender bid refurb folder
-server
+server pub inn church college clinic arena
 """)
 _FIRMS = folded_set("""
 construction architects engineering engineers consulting consultants contractors builders developments
@@ -24,6 +24,7 @@ _LANDMARKS = folded_set("""
 harbour harbor riverside lakeside hillside parkside waterside quayside royal kings queens saint abbey castle
 manor mill meadow grove orchard marina
 """)
+_OWNERS = folded_set("company firm practice studio team project corporate standard default")
 _EMPLOYED = folded_set("work working employed architect engineer manager surveyor coordinator consultant")
 _NAMED_NEXT = folded_set(
     "project client projekt bauvorhaben firma kunde projet chantier proyecto obra rue calle avenida"
@@ -35,6 +36,7 @@ different separate main local public private high primary secondary first second
 few several such existing early late multiple good long short busy quiet train bus city town home data
 office design software web side test shared output root top parent source temp downloads construction own
 on-site base full raw right wrong host native log config text zip lock
+shopping dog theme amusement water skate national car garden fitness community
 """)
 # Beside a bare number, these make an address.
 _ADDRESS_PARTS = _STREETS | folded_set("""
@@ -43,7 +45,7 @@ piazza rue quai
 chemin place calle avenida plaza paseo camino rua strasse weg platz
 """)
 _BEFORE_NAMED = PREPOSITIONS | folded_set("our my das le el la")
-_DESCRIBING_ENDINGS = tuple("al ed ing ic ive est ion nce ure ent ary".split())
+_DESCRIBING_ENDINGS = tuple("al ed ing ic ive est ion nce ure ent ary ety egy".split())
 _ADDRESS_WORDS = 4
 
 
@@ -53,11 +55,22 @@ def names_a_place(sentence: Sentence, index: int) -> bool:
     is_part = word in _ADDRESS_PARTS and sentence.at(index - 1) not in ("a", "the", "each", "per")
     if is_part and sentence.at(index + 1) != "of" and _is_near_number(sentence, index):
         return True
-    if not is_content(word) or word in GENERIC:
+    if not is_content(word):
+        return False
+    if _ends_a_firms_name(sentence, index):
+        return True
+    if word in GENERIC:
         return False
     return _follows_its_kind(sentence, index) or (
         sentence.language == "en" and _precedes_its_kind(sentence, index)
     )
+
+
+def _ends_a_firms_name(sentence: Sentence, index: int) -> bool:
+    """Both words of "from Steel Systems" may be the host's own."""
+    pair = sentence.words[max(index - 1, 0) : index + 1]
+    is_titled = index > 1 and all(word.text.istitle() for word in pair)
+    return is_titled and sentence.language == "en" and sentence.at(index) in _FIRMS
 
 
 def _is_near_number(sentence: Sentence, index: int) -> bool:
@@ -88,13 +101,21 @@ def _precedes_its_kind(sentence: Sentence, index: int) -> bool:
     opener = next((other for other in earlier if not is_content(other)), "")
     if word in _LANDMARKS and opener == "the" and is_content(kind):
         return True
-    if kind in ("title", "template", "logo", "naming", "letterhead"):
+    if kind in ("logo", "letterhead"):
+        return opener == "the" and word not in _OWNERS and word not in lexicon.word_set("roles")
+    if kind in ("title", "template", "naming"):
         return opener == "the" and word in lexicon.word_set("likely_names") and not is_known
     if kind in ("model", "building", "file"):
         # "The structural model" is described, and "the kingfisher model" is named.
         is_described = word.endswith(_DESCRIBING_ENDINGS) or word in lexicon.word_set("roles")
         return opener == "the" and not (is_described or is_known)
+    if kind in ("primary", "secondary", "high", "city", "town") and sentence.at(index + 2) in _PLACES:
+        return opener == "the"  # "The oak tree primary job."
+    if kind in ("street", "road", "lane", "avenue") and opener == ",":
+        return True
     if kind in _PLACES:
         is_verb = opener == "to" and word in lexicon.word_set("verbs")
         return not is_verb and (opener in ("the", "our") or opener in PREPOSITIONS)
+    if kind in _FIRMS and opener in ("and", "&") and word in lexicon.word_set("namesakes"):
+        return sentence.at(index - 2) in lexicon.word_set("namesakes")
     return kind in _FIRMS and opener in (PREPOSITIONS | {"because", "since"}) - {"in"}

@@ -17,13 +17,17 @@ from habitus.privacy.secrets import find_secret
 from habitus.privacy.sentence import Sentence
 from habitus.privacy.terms import Terms
 from habitus.privacy.topics import find_topic
-from habitus.privacy.words import fold
+from habitus.privacy.words import fold, folded_set
 
 MAX_LENGTH = 2_000
 
 _HEX_COLOUR = re.compile(r"#(?=\d*[a-f]|0)[0-9a-f]{6}\b", re.IGNORECASE)
 _CLITIC = re.compile(r"'(?:s|d|ll|ve|re|m)$|n't$")
 _WORD = re.compile(r"[^\W_]+")
+_BEFORE_PATH = folded_set("to in into under from at folder directory")
+_STORING = folded_set("""
+save saved store stored keep put write load read open look export exports upload go folder directory drive
+""")
 # Formatting and private-use characters can hide text from the person who reviews it.
 _HIDDEN = ("Cf", "Co", "Cs", "Cn")
 
@@ -57,12 +61,21 @@ class ProseFilter:
         for index, word in enumerate(sentence.plain):
             if index in sentence.term_places or not _WORD.search(word):
                 continue
+            if self._is_folder(sentence, index):
+                return "path"
             if any(map(str.isdigit, word)):
                 if not is_quantity(sentence, index):
                     return "id"
             elif not self._is_language(sentence.words[index].text, sentence.language):
                 return "unknown"
         return "name" if has_name(sentence) else None
+
+    def _is_folder(self, sentence: Sentence, index: int) -> bool:
+        """Two words with a slash are a choice in "a pass/fail column", and a path in "save to jobs/old"."""
+        parts = sentence.words[index].text.split("/")
+        is_place = sentence.at(index - 1) in _BEFORE_PATH and not _STORING.isdisjoint(sentence.plain)
+        is_choice = all(is_unit(fold(part)) or self.terms.is_proper(part) for part in parts)
+        return len(parts) > 1 and is_place and not is_choice
 
     def _is_language(self, word: str, language: str) -> bool:
         parts = re.split(r"[-/]", word)

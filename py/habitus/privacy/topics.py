@@ -13,7 +13,7 @@ _TOPICS = {
         my names, i am called|named, im called|named, i go by, call|address|greet me as, call me _,
         refer to me, sign|signed _? _? as|with my? name, known as,
         file|model|folder|server|project|job|building|site|client|company|firm is? named|called,
-        codename|codenamed,
+        codename|codenamed, call the|this|our project|job|site|building|client,
         the wall|slab|room|space|zone|layer|element|type|one|view|sheet|storey|level named|called,
         mr|mrs|dr|prof|sir|madam|herr|herrn|frau|monsieur|madame|mme|mlle|señor|señora|sr|sra|doña,
         ich heiße, mein name, nenn|nenne mich, je m' appelle, appelle-moi, mon nom, me llamo, llámame,
@@ -32,6 +32,7 @@ _TOPICS = {
         door|gate|alarm|access|security|entry|wifi|safe code, user name is, maiden name, security answer,
         wifi|wi-fi|wlan|network|router|recovery key|phrase, secret|pass phrase|word|code, ssid,
         wifi|wi-fi|wlan name, use|with|enter the|my secret|token, the combination is|:,
+        as the|my|our pin|passcode|login|token|secret, the|my|our key is _ and|.|for|so,
         card|account|passport|policy|employee|staff|member ending|number|no, sort code, iban|ssn|cvv
     """,
     "health": """
@@ -54,6 +55,13 @@ _TOPICS = {
         im|am nearly|almost|half|going blind, im|am still? recovering, transplant,
         my bad|injured leg|arm|foot|shoulder,
         my _? operation|bypass|scan|implant|disability|disorder|syndrome|symptoms|accident,
+        prediabetic|lithium|warfarin|statins|metformin|opioids|steroids|painkillers|stutter|stammer|sobriety,
+        blood thinners, beta blockers, expecting a baby|child, breastfeeding|postpartum|fertility|relapse,
+        my sight|hearing|mobility|balance|joints|lungs|liver|kidneys|stomach|thyroid|hormones|immune|pain,
+        my counsellor|counselor|psychologist|oncologist|cardiologist|neurologist|gp|nurse|carer|sponsor,
+        trouble|difficulty|problems hearing|seeing|walking|sleeping|breathing|swallowing|concentrating,
+        use|need|with a cane|walker|prosthesis|prosthetic|cpap, walking stick|frame, guide dog,
+        makes|make me ill|dizzy|wheeze, back|neck|joint|chest|knee pain|problems|trouble,
         because|account of my, due|owing to my, wegen meiner|meines, à cause de mon|ma|mes, debido a mi|mis,
         krank|krankheit|allergie|allergisch|schwanger|farbenblind|legasthenie|migräne|therapie|krebs|diabetiker,
         rot-grün-schwäche|sehschwäche|diabetikerin|depressionen|medikamente,
@@ -69,6 +77,7 @@ _TOPICS = {
     """,
 }
 _SPELLED_ADDRESS = re.compile(r"\b\w+ (?:dot|punkt|punto) (?:com|org|net|io|co|de|fr|es|uk)\b")
+_NAMED_HOST = re.compile(r"\b(?:host|hostname|server|bucket|database) (?:is |: )?[a-z]+-[a-z]+")
 _DIGITS = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double)"
 _SPELLED_NUMBER = re.compile(rf"\b{_DIGITS}(?: {_DIGITS}){{3}}\b")
 
@@ -89,4 +98,6 @@ def find_topic(words: Sequence[str], language: str) -> str | None:
     text = " ".join(words)
     if _SPELLED_ADDRESS.search(text):
         return "address"
+    if _NAMED_HOST.search(text):
+        return "host"
     return "number" if _SPELLED_NUMBER.search(text) else None

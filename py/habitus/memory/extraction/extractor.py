@@ -16,6 +16,7 @@ from habitus.memory.extraction.statements import Statement, read_turn
 from habitus.memory.extraction.summaries import confirms, read_summary
 from habitus.memory.proposal import Proposal
 from habitus.memory.transcript import Turn
+from habitus.privacy.disclosures import Disclosures
 from habitus.privacy.prose import ProseFilter
 from habitus.privacy.words import split_words
 
@@ -38,6 +39,7 @@ class Extractor:
     def steps(self, turns: Sequence[Turn], overlay: str = "") -> Iterator[list[Proposal]]:
         """The proposals so far, after each turn, so that a caller can pause. The last is the result."""
         changes = Changes(overlays.entries(overlay), self._meaning)
+        disclosures = Disclosures(self.filter.terms)
         last: tuple[int, Statement] | None = None
         reply: int | None = None
         proposals: list[Proposal] = []
@@ -56,7 +58,13 @@ class Extractor:
                     self._follow(changes, statement, index, last, asked)
                     last = index, statement
                 last = last if last and last[0] == index else None
-                reply, proposals = None, changes.proposals()
+                reply = None
+                disclosures.note(turn.content)
+                proposals = [
+                    proposal
+                    for proposal in changes.proposals()
+                    if proposal.op == "remove" or not disclosures.found_in(proposal.text)
+                ]
             yield proposals
 
     def place(self, text: str, overlay: str, source_turns: list[int], confidence: float) -> list[Proposal]:

@@ -17,7 +17,8 @@ def strength(reading: Reading) -> float:
 def has_content(reading: Reading) -> bool:
     """Whether it would mean something in an overlay, as "never do that again" would not."""
     rest = set(reading.book.without(reading.gist, *_FORMAL)) - {"again", "so", "way", "lot"}
-    return bool(rest) or (reading.has("stances") and "to" in reading.plain[:-2])  # "I like to work out."
+    is_activity = reading.has("stances") and "to" in reading.plain[:-2]  # "I like to work out."
+    return bool(rest) or is_activity or (reading.has("recurring") and reading.has("routines"))
 
 
 def is_task(reading: Reading) -> bool:
@@ -54,6 +55,8 @@ def without_reason(reading: Reading) -> Reading:
     plain, book = reading.plain, reading.book
     for index in range(2, len(plain) - 1):
         has_subject = book["subjects"].at(plain, index + 1) or plain[index + 1] in ("my", "our")
+        if plain[index] == "as" and plain[index + 1] in ("a", "an"):
+            continue  # "I work as a surveyor."
         is_mark = plain[index] in (",", "-", "–", "—", "(", "as")
         if has_subject if is_mark else book["reasons"].at(plain, index):
             before = reading.cut(0, index)

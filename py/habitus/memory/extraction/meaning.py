@@ -92,6 +92,8 @@ class Interpreter:
             else:
                 topic.add(_stem(word, book))
         kinds = {kind for kind, _ in values}
+        if "colour" in kinds and len(topic) > 1:
+            topic.discard("colour")  # "Colour walls red" and "walls should be blue" are about one thing.
         if is_additive and not topic and kinds <= {"colour", "language"}:
             # Liking red does not rule out liking blue.
             return Claim(is_against, frozenset(value for _, value in values), frozenset())

@@ -160,7 +160,8 @@ def _generalises(part: Reading) -> bool:
     )
     if part.has("generalisers"):
         return len(rest) <= 1 and not part.opens("standing")
-    return not rest and bool(part.opens("recurring") or part.opens("standing"))
+    is_order = part.has("additive") and part.has("routines")  # "Always show the units."
+    return not (rest or is_order) and bool(part.opens("recurring") or part.opens("standing"))
 
 
 def _limits(part: Reading) -> bool:
