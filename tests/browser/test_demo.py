@@ -38,6 +38,21 @@ END-ISO-10303-21;
 """
 
 
+# A beam in a room, with a type that gives the wall and the beam a rating. The wall is a part of itself.
+IN_A_ROOM = """#20=IFCBUILDINGSTOREY('0AAAAAAAAAAAAAAAAAAAB0',$,'Level 1',$,$,$,$,$,$,$);
+#21=IFCSPACE('0AAAAAAAAAAAAAAAAAAAB1',$,'Hall',$,$,$,$,$,$,$,$);
+#22=IFCBEAM('0AAAAAAAAAAAAAAAAAAAB2',$,'Lintel',$,$,$,$,$,$);
+#23=IFCRELAGGREGATES('0AAAAAAAAAAAAAAAAAAAB3',$,$,$,#20,(#21));
+#24=IFCRELCONTAINEDINSPATIALSTRUCTURE('0AAAAAAAAAAAAAAAAAAAB4',$,$,$,(#22),#21);
+#25=IFCPROPERTYENUMERATEDVALUE('FireRating',$,(IFCLABEL('R 30')),$);
+#26=IFCPROPERTYSET('0AAAAAAAAAAAAAAAAAAAB5',$,'Common',$,(#25));
+#27=IFCBEAMTYPE('0AAAAAAAAAAAAAAAAAAAB6',$,'Type',$,$,(#26),$,$,$,.BEAM.);
+#28=IFCRELDEFINESBYTYPE('0AAAAAAAAAAAAAAAAAAAB7',$,$,$,(#11,#22),#27);
+#29=IFCRELAGGREGATES('0AAAAAAAAAAAAAAAAAAAB8',$,$,$,#11,(#11));
+ENDSEC;
+END-"""
+
+
 async def open_file(page, name, text):
     await page.set_input_files("#file", {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
 
@@ -103,6 +118,11 @@ async def test_the_sample_history_gives_ideas_that_can_be_answered_by_keyboard(p
     await page.get_by_role("tab", name="Ideas").press("ArrowLeft")
     await expect(page.locator("habitus-settings .dismissal")).to_contain_text(FIRE_CHECK)
     await assert_accessible(page)
+    steps = page.get_by_label("Most steps in an idea")
+    await steps.fill("500")
+    await steps.press("Enter")
+    await expect(page.get_by_role("alert")).to_contain_text("“Most steps in an idea” was not changed")
+    await expect(steps).to_have_value("5")
     await press("Undo")
     await expect(page.get_by_role("button", name="1 idea")).to_be_visible()
 
@@ -132,3 +152,12 @@ async def test_the_workbench_works_when_habitus_cannot_boot(profile, site):
     await page.goto(site)
     await expect(page.locator("#status")).to_contain_text("runtime/pyodide.asm.wasm is missing or damaged")
     assert len(await check_fire_ratings(page, "a.ifc")) == 1
+
+    await open_file(page, "b.ifc", ifc("Party wall").replace("ENDSEC;\nEND-", IN_A_ROOM))
+    await expect(page.locator("#results td")).to_have_text(
+        [
+            *("IfcWall", "Party wall", "", "REI 60"),
+            *("IfcSpace", "Hall", "Level 1", ""),
+            *("IfcBeam", "Lintel", "Level 1", "R 30"),
+        ]
+    )

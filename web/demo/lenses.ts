@@ -28,6 +28,8 @@ export const LENSES: Record<string, Lens> = {
 };
 
 const PALETTE = ["#e6b422", "#e07b39", "#4f9bd9", "#58b08a", "#b07cc6", "#d65f6e", "#5bc0c7", "#9aa83a"];
+/** Beyond the palette, hues this far apart stay distinct for longest. */
+const GOLDEN_ANGLE = 137.5;
 const NOT_SET = "#aab0b8";
 
 export function groupsOf(lens: Lens, entities: Entity[]): LensGroup[] {
@@ -37,7 +39,7 @@ export function groupsOf(lens: Lens, entities: Entity[]): LensGroup[] {
     .sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   const named = labels.map((label, index) => ({
     label,
-    color: PALETTE[index % PALETTE.length] ?? NOT_SET,
+    color: PALETTE[index] ?? `hsl(${Math.round(index * GOLDEN_ANGLE) % 360}, 45%, 45%)`,
     entities: groups.get(label) ?? [],
   }));
   const rest = groups.get("");

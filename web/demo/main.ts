@@ -40,9 +40,11 @@ async function open(file: File): Promise<void> {
 
 async function loadSampleHistory(): Promise<void> {
   showTab("ideas");
+  say("Loading the sample history…");
   try {
     const { added } = await habitus.log.import(sampleHistory(Date.now()));
     await habitus.ideas.mine();
+    byId("side").scrollIntoView(); // In a narrow window, the ideas are below the model.
     say(`Added ${count(added, "sample action")}. “Delete log” in Settings removes them.`);
   } catch (error) {
     say(messageOf(error), true);

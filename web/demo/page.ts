@@ -43,10 +43,11 @@ export function onFirstShow(name: Tab, fill: (panel: HTMLElement) => void): void
 export function wireTabs(): void {
   for (const [index, tab] of tabs().entries()) {
     tab.onclick = () => showTab(tab.id.replace("-tab", "") as Tab);
-    tab.onkeydown = ({ key }) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      const next = step && tabs().at((index + step) % tabs().length);
+    tab.onkeydown = (event) => {
+      const place = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
+      const next = place !== undefined && tabs().at(place % tabs().length);
       if (!next) return;
+      event.preventDefault();
       next.focus();
       next.click();
     };

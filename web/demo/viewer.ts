@@ -19,7 +19,7 @@ import {
   WebGLRenderer,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { Shape } from "./ifc/model";
+import type { Entity, Shape } from "./ifc/model";
 import type { Workbench } from "./workbench";
 
 type Part = { shape: Shape; mesh: Mesh<BufferGeometry, MeshLambertMaterial> };
@@ -54,10 +54,10 @@ export function showIn3d(workbench: Workbench, canvas: HTMLCanvasElement): void 
     parts = (workbench.model?.shapes ?? []).map((shape) => ({ shape, mesh: meshOf(shape) }));
     building.clear();
     for (const { mesh } of parts) building.add(mesh);
-    const { center, radius } = new Box3().setFromObject(building).getBoundingSphere(new Sphere());
+    const { center, radius } = boundsOf(parts, workbench.model?.entities ?? []);
     const size = Math.max(radius, 1);
     Object.assign(camera, { near: size / 50, far: size * 50 });
-    camera.position.copy(center).add(new Vector3(0.9, 0.8, 1.3).setLength(size * 3.2));
+    camera.position.copy(center).add(new Vector3(0.9, 0.8, 1.3).setLength(size * 3.4));
     controls.target.copy(center);
     controls.update();
     repaint();
@@ -84,6 +84,16 @@ export function showIn3d(workbench: Workbench, canvas: HTMLCanvasElement): void 
   workbench.addEventListener("model-load", rebuild);
   workbench.addEventListener("change", repaint);
   rebuild();
+}
+
+/** Survey markers and the site may lie far from the building, which would then be a speck. */
+function boundsOf(parts: Part[], entities: Entity[]): Sphere {
+  const built = entities.filter(({ type }) => type !== "IfcBuildingElementProxy");
+  const ids = new Set(built.map(({ expressId }) => expressId));
+  const framed = parts.filter(({ shape }) => ids.has(shape.expressId));
+  const box = new Box3();
+  for (const { mesh } of framed.length ? framed : parts) box.expandByObject(mesh);
+  return box.getBoundingSphere(new Sphere());
 }
 
 function meshOf({ vertices, indices, transform }: Shape): Part["mesh"] {

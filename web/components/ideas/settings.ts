@@ -13,7 +13,15 @@ import "./stored-data";
 
 type Limit = Exclude<keyof Settings, "logging">;
 
-const MEGABYTE = 1_000_000;
+/** In the unit that the field shows. */
+const RANGES: Record<Limit, { min: number; max?: number; unit?: number }> = {
+  minOccurrences: { min: 2 },
+  minSessions: { min: 1 },
+  maxSteps: { min: 2, max: 100 },
+  maxAgeDays: { min: 1, max: 36_500 },
+  maxEntries: { min: 1 },
+  maxBytes: { min: 0.001, unit: 1_000_000 },
+};
 
 class HabitusSettings extends HabitusElement {
   static override styles = [
@@ -60,18 +68,18 @@ class HabitusSettings extends HabitusElement {
       </section>
       <section class="stack">
         <h3>Ideas</h3>
-        ${this.#limit(settings, "minOccurrences", "Times I must repeat a routine", 2)}
-        ${this.#limit(settings, "minSessions", "Sessions it must span", 1)}
-        ${this.#limit(settings, "maxSteps", "Most steps in an idea", 2)}
+        ${this.#limit(settings, "minOccurrences", "Times I must repeat a routine")}
+        ${this.#limit(settings, "minSessions", "Sessions it must span")}
+        ${this.#limit(settings, "maxSteps", "Most steps in an idea")}
         <div class="row"><button ?disabled=${!settings.logging} @click=${this.#mine}>Mine now</button></div>
         ${this.#dismissed.length ? html`<h4>Dismissed</h4><ul class="stack">${this.#dismissed.map(this.#dismissal)}</ul>` : nothing}
       </section>
       <section class="stack">
         <h3>Action log</h3>
         <p class="muted">${count(this.#status.entries, "action")}, ${size}. The oldest go first.</p>
-        ${this.#limit(settings, "maxAgeDays", "Days to keep", 1)}
-        ${this.#limit(settings, "maxEntries", "Actions to keep", 1)}
-        ${this.#limit(settings, "maxBytes", "Megabytes to keep", 1, MEGABYTE)}
+        ${this.#limit(settings, "maxAgeDays", "Days to keep")}
+        ${this.#limit(settings, "maxEntries", "Actions to keep")}
+        ${this.#limit(settings, "maxBytes", "Megabytes to keep")}
         <div class="row">
           <button @click=${this.#export}>Export log</button>
           <button ?disabled=${!settings.logging} @click=${this.#import}>Import log</button>
@@ -81,14 +89,19 @@ class HabitusSettings extends HabitusElement {
       <section><habitus-stored-data .habitus=${this.habitus}></habitus-stored-data></section>`;
   }
 
-  #limit(settings: Settings, name: Limit, label: string, min: number, unit = 1) {
-    const changed = ({ target }: Event) => {
+  #limit(settings: Settings, name: Limit, label: string) {
+    const { min, max = 1e9, unit = 1 } = RANGES[name];
+    const changed = async ({ target }: Event) => {
       const input = target as HTMLInputElement;
-      if (input.reportValidity()) this.#change({ [name]: Math.round(input.valueAsNumber * unit) });
+      if (input.validity.valid) await this.#change({ [name]: Math.round(input.valueAsNumber * unit) });
+      else this.error = `“${label}” was not changed. ${input.validationMessage}`;
+      // A refused value must not look as if it were in force.
+      if (this.error) input.value = String((this.#settings ?? settings)[name] / unit);
     };
     return html`<label class="limit">
       ${label}
-      <input type="number" required min=${min} .value=${String(settings[name] / unit)} @change=${changed} />
+      <input type="number" required min=${min} max=${max} step=${unit === 1 ? 1 : "any"}
+        .value=${String(settings[name] / unit)} @change=${changed} />
     </label>`;
   }
 
@@ -129,7 +142,9 @@ class HabitusSettings extends HabitusElement {
         `Added ${count(added, "action")}.`,
         duplicates ? `Already there: ${duplicates}.` : "",
         unknown ? `Not known to this app: ${unknown}.` : "",
-        outsideLimits ? `Too old or over the limits: ${outsideLimits}.` : "",
+        outsideLimits
+          ? `Too old or over the limits: ${outsideLimits}. To keep them, raise the limits and import again.`
+          : "",
       ].join(" ");
     });
   }
