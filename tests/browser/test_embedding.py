@@ -11,6 +11,11 @@ from tests.browser.pages import assert_accessible
 from tests.programs import ROOT, run
 
 EXAMPLE = ROOT / "web" / "example"
+USES_THE_ELEMENTS_TYPES = """
+import { habitus } from "./habitus";
+document.createElement("habitus-ideas").habitus = habitus;
+addEventListener("habitus-author", ({ detail }) => detail.plan.summary);
+"""
 
 
 def test_the_docs_show_the_example_as_it_is():
@@ -25,6 +30,7 @@ async def test_the_example_host_gets_an_idea_and_a_preference(profile, tmp_path)
     host = shutil.copytree(
         EXAMPLE, tmp_path / "host", ignore=shutil.ignore_patterns("node_modules", "public")
     )
+    (host / "src" / "typed.ts").write_text(USES_THE_ELEMENTS_TYPES, encoding="utf-8")
     run("npm", "install", "--include=dev", "--no-audit", "--no-fund", tarball, cwd=host)
     run("npm", "run", "build", cwd=host)
 

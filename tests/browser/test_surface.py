@@ -31,7 +31,8 @@ async def test_the_javascript_surface(profile, site):
     # The other elements are parts of these, and may change.
     documented = set(re.findall(r"`<(habitus-[\w-]+)>`", (ROOT / "docs" / "reference.md").read_text("utf-8")))
     defined = await page.evaluate("(tags) => tags.filter((tag) => customElements.get(tag))", list(documented))
-    assert set(defined) == documented
+    typed = (ROOT / "web" / "client" / "elements.ts").read_text("utf-8")
+    assert set(defined) == documented == set(re.findall(r'\| "(habitus-[\w-]+)"', typed))
     assert_pinned(
         "javascript",
         [

@@ -12,14 +12,12 @@ def write_package() -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     command = [program("npx"), "--no", "--", "tsc", "-p", "web/client", "--outDir", str(folder / "types")]
     subprocess.run(command, cwd=ROOT, check=True)
-    # Importing a component's module defines its elements, and gives nothing else.
-    (folder / "types" / "elements.d.ts").write_bytes(b"export {};\n")
     package = {
         **{key: project[key] for key in ("name", "version", "description")},
         "type": "module",
         "exports": {
             ".": {"types": "./types/web/client/index.d.ts", "default": "./habitus.js"},
-            "./components/*": {"types": "./types/elements.d.ts", "default": "./components/*.js"},
+            "./components/*": {"types": "./types/web/client/elements.d.ts", "default": "./components/*.js"},
         },
     }
     (folder / "package.json").write_bytes(json.dumps(package, indent=2).encode())
