@@ -27,14 +27,16 @@ export function openStore(name: string, changed: (prefixes: string[]) => void): 
     connection = undefined;
   };
 
+  const lost = () => {
+    disconnect();
+    changed([""]);
+  };
+
   const connect = async () =>
     openDB<Schema>(`habitus:${name}`, 1, {
       upgrade: (db) => db.createObjectStore("records", { keyPath: "key" }),
-      blocking: disconnect, // Or deleting the database would wait for this tab.
-      terminated: () => {
-        disconnect();
-        changed([""]);
-      },
+      blocking: lost, // Or deleting the database would wait for this tab.
+      terminated: lost,
     });
 
   async function using<T>(work: (db: IDBPDatabase<Schema>) => Promise<T>, mayRetry = true): Promise<T> {

@@ -45,6 +45,8 @@ async def test_recording_works_before_the_boot_and_stores_no_content(profile, si
     assert refusal["code"] == "bad-input"
     assert "cut short" in refusal["message"]
 
+    assert "text, bytes or a Blob" in (await failure(page, "habitus.log.import({ events: [] })"))["message"]
+
     other = await open_host(profile, site, "{ name: 'another-app' }")
     assert await events(other) == []
 

@@ -142,6 +142,26 @@ async def test_cleared_site_data_and_a_damaged_record_do_not_stop_a_live_page(pr
     assert "damaged" in " ".join(await page.evaluate("() => warnings"))
 
 
+async def test_the_indicator_works_by_keyboard_and_notices_a_deleted_database(profile, site):
+    page = await open_host(profile, site)
+    await import_a_routine(page)
+    await page.evaluate(
+        """async () => {
+          await Promise.all([import("./components/ideas.js"), habitus.ideas.mine()]);
+          document.body.append(Object.assign(document.createElement("habitus-indicator"), { habitus }));
+        }"""
+    )
+    indicator = page.get_by_role("button", name="1 idea")
+    await indicator.press("Enter")
+    await page.get_by_role("button", name="Author it").press("Enter")
+    await expect(page.get_by_role("region", name="Plan")).to_be_focused()
+    await page.keyboard.press("Escape")
+    await expect(indicator).to_be_focused()
+
+    await page.evaluate("() => { indexedDB.deleteDatabase('habitus:test'); }")
+    await expect(page.get_by_role("button", name="No ideas")).to_be_visible()
+
+
 async def test_the_log_survives_a_clock_that_jumps(profile, site):
     page = await open_host(profile, site)
     for number, offset in enumerate([0, 3650 * DAY, 0, -3650 * DAY, 0]):

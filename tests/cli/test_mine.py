@@ -26,6 +26,11 @@ def test_unknown_intents_are_inferred_and_their_text_cannot_drive_the_terminal(t
     assert "ui.click Save\\x1b[2J → ui.paste → ui.close" in output
 
 
+def test_a_log_of_one_sitting_gets_a_hint(tmp_path, capsys):
+    log = write(tmp_path / "log.json", log_of([FIRE_CHECK * 5]))
+    assert "add --min-sessions 1" in run_command(capsys, "mine", log)[1]
+
+
 def test_an_inferred_intent_is_no_step_if_none_of_its_family_is(tmp_path, capsys):
     log = write(tmp_path / "log.json", log_of([[*FIRE_CHECK, ("extension.update", {})]] * 6))
     assert "lens → export CSV\n" in run_command(capsys, "mine", log)[1]

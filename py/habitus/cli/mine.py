@@ -64,6 +64,8 @@ def _show(path: Path, ideas: list[Idea], limits: Limits) -> None:
             f"{path}: no ideas. A routine needs {limits.min_occurrences} occurrences in "
             f"{counted(limits.min_sessions, 'session')}, and more than chance explains."
         )
+        if limits.min_sessions > 1:
+            say("If it was recorded in one sitting, add --min-sessions 1.")
         return
     say(f"{path}: {counted(len(ideas), 'idea')}")
     for number, idea in enumerate(ideas, 1):

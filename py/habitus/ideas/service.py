@@ -70,7 +70,7 @@ class IdeasService:
             if not (offers and offers.shown and (await read_settings(tx)).logging):
                 return []
             is_wanted = await self._wanted(tx, host_tools)
-            return [offer.finding for offer in offers.shown if is_wanted(offer.finding.steps)]
+            return [offer.finding for offer in offers.shown if is_wanted(offer.finding.steps)][:MAX_IDEAS]
 
         findings = await self._context.db.transact(work)
         names = await display_names(self._context) if findings else {}

@@ -51,6 +51,8 @@ class HabitusIndicator extends HabitusElement {
 
   #toggled(event: ToggleEvent): void {
     this.open = event.newState === "open";
+    // The browser does not give the focus back from inside a shadow root.
+    if (!this.open && this.shadowRoot?.activeElement) this.renderRoot.querySelector("button")?.focus();
     const { top, bottom, right } = this.getBoundingClientRect();
     const { style } = event.target as HTMLElement;
     const above = top > innerHeight / 2;

@@ -21,6 +21,7 @@ class HabitusIdeas extends HabitusElement {
       .routine { font-size: 1.05em; font-weight: 600; }
       details ol { margin: 6px 0; padding: 0; list-style: none; color: var(--muted); font-size: 0.92em; }
       details li { padding: 3px 0; border-top: 1px solid var(--border); }
+      details li p::first-letter { text-transform: uppercase; }
       time { display: block; color: var(--text); }
       .plan { padding: 10px; border-radius: var(--radius); background: var(--raised); }
       .plan dt { color: var(--muted); font-size: 0.86em; }
@@ -103,7 +104,7 @@ class HabitusIdeas extends HabitusElement {
         ${opened.occurrences.slice(0, opened.shown).map((steps) => {
           const began = steps[0]?.ts ?? "";
           const words = steps.map((step) => step.wording).join(" → ");
-          return html`<li><time datetime=${began}>${dateAndTime(began)}</time>${words}</li>`;
+          return html`<li><time datetime=${began}>${dateAndTime(began)}</time><p>${words}</p></li>`;
         })}
       </ol>
       ${rest > 0 ? html`<button class="quiet" @click=${showMore}>${count(rest, "more", "more")}</button>` : nothing}`;
@@ -116,9 +117,12 @@ class HabitusIdeas extends HabitusElement {
     if (open) this.reload();
   }
 
-  #author(idea: Idea): void {
+  async #author(idea: Idea): Promise<void> {
     // <habitus-tools>, or the host, cancels the event when it shows the plan itself.
-    if (this.announce("habitus-author", { idea, plan: idea.plan })) this.planned = idea.id;
+    if (!this.announce("habitus-author", { idea, plan: idea.plan })) return;
+    this.planned = idea.id;
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>(".plan")?.focus();
   }
 }
 
