@@ -4,6 +4,7 @@
  */
 
 import type {
+  BinaryExpression,
   Function as Callable,
   CallExpression,
   MemberExpression,
@@ -21,6 +22,9 @@ export class SdkPart {
     readonly access?: Node,
   ) {}
 }
+
+/** A member, a property of a pattern, or a test such as `"byType" in query`. */
+export type Reading = MemberExpression | Property | BinaryExpression;
 
 export const ROOT = new SdkPart([]);
 export const CONTEXT = Symbol("ctx");
@@ -40,8 +44,8 @@ export const isNode = (held: Held): held is Node => typeof held === "object" && 
 export const isFunction = (held: Held): held is Callable => isNode(held) && "params" in held;
 
 export class Flow {
-  /** For each member or pattern property that reads from the SDK, what it reads from. */
-  readonly receivers = new Map<MemberExpression | Property, Held[]>();
+  /** For each reading of the SDK, what it reads from. */
+  readonly receivers = new Map<Reading, Held[]>();
   /** The parts that each call may invoke, and whether it does so through `call`, `apply` or `bind`. */
   readonly calls = new Map<CallExpression, { parts: SdkPart[]; indirect: boolean }>();
   /** Parts given to code that is not in the script. */
@@ -117,6 +121,8 @@ export class Flow {
       case "ConditionalExpression":
         return [...this.held(node.consequent), ...this.held(node.alternate)];
       case "BinaryExpression":
+        if (node.operator === "in" && stringOf(node.left))
+          this.#read(this.held(node.right), this.#keys(node.left, true), node);
         return node.operator === "+" ? joined([this.held(node.left), this.held(node.right)]) : [];
       case "TemplateLiteral":
         return joined(
@@ -187,7 +193,7 @@ export class Flow {
   #call(node: CallExpression): Held[] {
     const member = node.callee.type === "MemberExpression" ? node.callee : undefined;
     const name = (member && spelledKey(member.property, member.computed)) ?? "";
-    const indirect = INVOKERS.includes(name);
+    const indirect = INVOKERS.includes(name) && this.script.text(node.callee) !== "Reflect.apply";
     const callees = this.held(indirect ? member?.object : node.callee);
     const given = this.#given(node);
     const parts = callees.filter((each) => each instanceof SdkPart);
@@ -223,6 +229,10 @@ export class Flow {
 
   #invoke(callees: Held[], given: Held[][]): Held[] {
     return callees.filter(isFunction).flatMap((callee) => {
+      if (callee.type !== "ArrowFunctionExpression") {
+        for (const [at, values] of given.entries()) this.#write([callee.body], [`${at}`], values);
+        this.#add(this.script.visibleAt(callee).get("arguments"), "", [callee.body]);
+      }
       for (const [index, parameter] of callee.params.entries()) {
         if (parameter.type === "RestElement") {
           for (const [at, values] of given.slice(index).entries())
@@ -272,7 +282,7 @@ export class Flow {
     return known.length ? known : [ANY];
   }
 
-  #read(objects: Held[], keys: string[], access?: MemberExpression | Property): Held[] {
+  #read(objects: Held[], keys: string[], access?: Reading): Held[] {
     return objects.flatMap((object) =>
       keys.flatMap((key): Held[] => {
         if (object === CONTEXT) return key === "bim" ? [ROOT] : [];

@@ -1,6 +1,6 @@
 /** Lists where a script reaches the SDK. `habitus.tools.repair.usage` reads this, and decides on the edits. */
 
-import type { CallExpression, MemberExpression, Node, Property } from "estree";
+import type { BinaryExpression, CallExpression, MemberExpression, Node, Property } from "estree";
 import { type Argument, describeArgument } from "./arguments";
 import { CONTEXT, Flow, isNode, ROOT, SdkPart } from "./flow";
 import { end, Script, type Span, spelledKey, start, stringOf, writesTo } from "./script";
@@ -17,7 +17,7 @@ interface Place {
 
 interface Access extends Place {
   paths: string[];
-  form: "dot" | "constant" | "computed" | "pattern";
+  form: "dot" | "constant" | "computed" | "pattern" | "test";
   key: Span;
   object?: Span;
   /** The accesses that gave the object which this one reads from. */
@@ -91,7 +91,9 @@ function untracedIn(node: Node, flow: Flow): string[] {
   return BUILT_IN.some((each) => name in each) ? [] : [name];
 }
 
-function describeMember(node: MemberExpression, script: Script) {
+function describeMember(node: MemberExpression | BinaryExpression, script: Script) {
+  if (node.type === "BinaryExpression")
+    return { form: "test", key: script.span(node.left), object: script.span(node.right) } as const;
   const constant = stringOf(script.settled(node.property)) !== undefined;
   const form = !node.computed ? "dot" : constant ? "constant" : "computed";
   return { form, key: script.span(node.property), object: script.span(node.object) } as const;

@@ -5,7 +5,7 @@
 
 import type { Node } from "estree";
 import { Flow, isFunction, isNode } from "./flow";
-import { Script, spelledKey } from "./script";
+import { end, Script, spelledKey, start } from "./script";
 
 /** For each method that is found: its own code, and that of each declaration which it leans on. */
 export function findWorkings(request: { source: string; methods: string[] }): Record<string, string[][]> {
@@ -22,7 +22,7 @@ export function findWorkings(request: { source: string; methods: string[] }): Re
       .split(".")
       .reduce((owners, key) => owners.filter(isNode).flatMap((each) => flow.held(each, `.${key}`)), roots);
     const functions = held.filter(isFunction);
-    const pieces = new Set<Node>(functions);
+    const pieces = new Set<Node>([...functions, ...makersOf(method, functions, flow)]);
     const tokens: string[][] = [];
     for (const piece of pieces) tokens.push(tokensOf(piece, flow, functions, pieces));
     return [method, tokens] as const;
@@ -30,11 +30,27 @@ export function findWorkings(request: { source: string; methods: string[] }): Re
   return Object.fromEntries(found.filter(([, tokens]) => tokens.length));
 }
 
+/** The calls that give a method its code or its constants, as in `area: logged((entity) => ...)`. */
+function makersOf(method: string, functions: Node[], flow: Flow): Node[] {
+  const { script } = flow;
+  const calls = script.nodes.filter(
+    (node) =>
+      node.type === "CallExpression" && flow.held(node).some((each) => functions.includes(each as Node)),
+  );
+  const own = calls.filter((call) => {
+    const parent = script.parent(call);
+    return (
+      parent?.type === "Property" && spelledKey(parent.key, parent.computed) === method.split(".").at(-1)
+    );
+  });
+  return own.length ? own : calls;
+}
+
 /** Adds to `pieces` the declarations that it meets. */
 function tokensOf(piece: Node, flow: Flow, methods: Node[], pieces: Set<Node>): string[] {
   const tokens: string[] = [];
   const visit = (node: Node): void => {
-    if (node.type === "ThrowStatement" || (node.type === "IfStatement" && isGuard(node))) return;
+    if (isCheck(node, flow)) return;
     const called = node.type === "MemberExpression" ? flow.held(node).filter(isFunction) : [];
     for (const each of called) pieces.add(each);
     if (called.length) return;
@@ -48,6 +64,8 @@ function tokensOf(piece: Node, flow: Flow, methods: Node[], pieces: Set<Node>): 
     const node = declared.node as Node;
     if (declared.name === name) return undefined;
     if (declared.type !== "Parameter") pieces.add(node);
+    else if (start(node) < start(piece))
+      for (const each of settingsOf(node, declared.name as Node, flow)) pieces.add(each);
     // Tells (a, b) => a - b from (a, b) => b - a.
     return isFunction(node) && declared.type === "Parameter" && !methods.includes(node) && node !== piece
       ? `$${node.params.indexOf(declared.name as never)}`
@@ -67,7 +85,33 @@ function tokenOf(node: Node, script: Script): string | undefined {
   return /^(If|Conditional|For|While|Switch)/.test(node.type) ? node.type : undefined;
 }
 
-function isGuard(node: Node & { type: "IfStatement" }): boolean {
+/** What a function that builds the whole SDK is given for a parameter, as in `build(fixture, 2)`. */
+function settingsOf(callee: Node, name: Node, flow: Flow): Node[] {
+  const calls = flow.script.nodes.filter(
+    (node) => node.type === "CallExpression" && flow.held(node.callee).includes(callee),
+  );
+  const [call, ...others] = calls;
+  if (call?.type !== "CallExpression" || others.length || !isFunction(callee)) return [];
+  const given =
+    call.arguments[callee.params.findIndex((each) => start(each) <= start(name) && end(name) <= end(each))];
+  return given && (given.type === "Literal" || given.type === "ObjectExpression") ? [given] : [];
+}
+
+/** It can only throw: by itself, under a condition, or in a helper that does nothing else. */
+function isCheck(node: Node, flow: Flow): boolean {
+  if (node.type !== "ExpressionStatement" || node.expression.type !== "CallExpression") return isGuard(node);
+  const bodies = flow
+    .held(node.expression.callee)
+    .filter(isFunction)
+    .map(({ body }) => body);
+  return (
+    bodies.length > 0 &&
+    bodies.every((body) => body.type === "BlockStatement" && body.body.length > 0 && body.body.every(isGuard))
+  );
+}
+
+function isGuard(node: Node): boolean {
+  if (node.type !== "IfStatement") return node.type === "ThrowStatement";
   const first = node.consequent.type === "BlockStatement" ? node.consequent.body[0] : node.consequent;
   return !node.alternate && first?.type === "ThrowStatement";
 }

@@ -120,6 +120,12 @@ PLAIN_RENAMES = lines(r"""
     - `stock.count` is now `stock.tally`.\n\n  Migration takes a few minutes: search and replace.
     - Rename `stock.count` to `stock.tally`.\n\n  Adds a schema that lists each method's keys and units.
     - The method that counts items, `stock.count`, is now `stock.tally`.
+    - The `stock` namespace now has a different layout. `stock.count` is now `stock.tally`.
+    - The helpers drop their old names: `stock.count` is `stock.tally`.
+    - Rename `stock.count` to `stock.tally`.\n\n  In a survey, 80 percent guessed the wrong name.
+    - Rename `stock.count` to `stock.tally`. Behaviour is unchanged: archived items are skipped.
+    - Rename `stock.count` to `stock.tally`. Same result, in the same units (kilograms).
+    - `stock.count` is now `stock.tally`.\n- All counts in the status bar are now rounded.
 """)
 
 RENAMES_THAT_CHANGE = lines(r"""
@@ -154,6 +160,12 @@ RENAMES_THAT_CHANGE = lines(r"""
     - `stock.count` → `stock.tally`, with slightly different semantics.
     - `stock.count` → `stock.tally`. This is more than a rename.
     - `stock.count` → `stock.tally`. It is not just a new name: kits are opened up.
+    - `stock.count` → `stock.tally`. It is faster, since it reads the nightly snapshot.
+    - `stock.count` → `stock.tally`. It now supports kits.
+    - `stock.count` → `stock.tally`. Results are identical for stores with a single site.
+    - `stock.count` → `stock.tally`. Items that fail validation are dropped.
+    - `stock.count` → `stock.tally`. Items on the same shelf are counted once.
+    - Replace `stock.count` with the more accurate `stock.tally`.
     ### Behaviour changes\n\n- `stock.count` → `stock.tally`, over every site.
 """)
 
@@ -234,6 +246,11 @@ NO_CHANGES = lines(r"""
     - Improve the JSDoc of `stock.weight`, which now states its units.
     - `stock.weight` throws for numeric strings, which it used to coerce.
     - `stock.weight` now rejects unknown items. Previously it silently returned 0.
+    - `stock` methods are now sorted into reads and writes.
+    - Add `stock.countShelves`. Previously you had to call `stock.weight` and count the results by hand.
+    - `orders.total` was removed. Sum the values that `stock.weight` returns instead.
+    - `stock.all` now skips samples.\n\n  For example, summing `stock.weight` over it gives 11 instead of 12.
+    - `stock.weight` no longer blocks the UI thread.
 """)
 
 
@@ -266,6 +283,9 @@ def test_a_change_of_meaning_is_a_concern(text):
     - chore: `stock.weight` no longer sees samples
     - `stock.weight` reads the new scales, so its results are now per box.
     - `stock.weight` treats a kit as one item.
+    - Weights are now in pounds.
+    - `stock.all` is faster. `stock.weight` now includes the packaging.
+    - `stock.weight` gives a scale, where 1 is a full pallet.
     - `stock.weight` now throws on a kit. It also rounds, which it used to leave to you.
     """),
 )
@@ -290,6 +310,15 @@ def test_upkeep_and_news_of_other_methods_are_no_concern(text):
 )
 def test_a_removal_has_no_successor(text):
     assert drift(text).replacements("stock.count") == []
+
+
+def test_a_rewritten_stand_in_is_no_concern_if_the_results_are_said_to_be_the_same():
+    text = "- `stock.count` is now `stock.tally`. It is twice as fast, and results are identical."
+    assert reading(text, "stock.count", rewritten=True) == ("stock.tally", False)
+
+
+def test_a_remark_on_a_namespace_is_no_concern_even_for_a_method_that_was_rewritten():
+    assert not reading("- `stock` had grown too large to browse.", "stock.weight", rewritten=True)[1]
 
 
 def test_a_new_default_concerns_only_the_calls_that_rely_on_it():

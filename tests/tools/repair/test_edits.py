@@ -10,6 +10,7 @@ from habitus.tools.repair.usage import find_usage
 CHANGES = {
     "q.find": ("q.search", ["text"], ["text"]),
     "q.floors": ("site.floors", [], []),
+    "geo.area": ("measure.area", [], []),
     "q.on": ("q.on", ["floor", "type"], ["type", "floor"]),
     "out.csv": ("out.csv", ["rows", "columns", "separator"], ["rows", ["columns", "separator"]]),
     "make.wall": ("make.wall", [["name", "height"]], [["Name", "Height"]]),
@@ -44,6 +45,14 @@ REMAINING = ["q.all", *(each.new for each in CHOSEN.values())]
             "bim.out.csv(rows,\n  { columns,\n  separator: ';' },\n)",
         ),
         ("bim.out.csv(rows)", None),
+        ("'find' in bim.q && 'find' in []", "'search' in bim.q && 'find' in []"),
+        ("if ('floors' in bim.q) bim.q.all()", "if ('floors' in bim.site) bim.q.all()"),
+        ("bim.geo && bim.geo.area()", "bim.measure && bim.measure.area()"),
+        ("arguments[0].bim.q.find('a')", "arguments[0].bim.q.search('a')"),
+        (
+            "Reflect.apply(bim.q.on, null, both)",
+            "Reflect.apply(((floor, type) => bim.q.on(type, floor)), null, both)",
+        ),
         ("bim.make.wall({ name, 'height': 3 })", "bim.make.wall({ Name: name, 'Height': 3 })"),
     ],
 )

@@ -22,6 +22,12 @@ def sdk(body, methods):
             "(o) => { if (!o) throw 1; return sorted().slice(0, o.count); }",
             "same",
         ),
+        (
+            "return { top: (n) => sorted().slice(0, n)",
+            "const need = (x) => { if (!x) throw 1; };"
+            "return { top: (n) => { need(n, 'a number'); return sorted().slice(0, n); }",
+            "same",
+        ),
         ("a - b", "b - a", "different"),
         ("slice(0, n)", "slice(1, n)", "different"),
         ("top:", "[data.name]:", "unknown"),
@@ -33,3 +39,18 @@ async def test_names_and_checks_do_not_count_but_helpers_do(sandbox_host, old, n
         sandbox_host, sdk(OLD, {"top": ["n"]}), sdk(body, {"best": [["count"]]}), ()
     )
     assert workings.compare("top", "best") == comparison
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "const log = (f) => (...all) => f(...all); return { top: log(() => 10), low: log(() => 0) };",
+        "const times = (k) => (n) => n * k; return { top: times(10), low: times(2) };",
+        "const build = (d, { k }) => ({ top: () => k, low: () => 0 }); return build(data, { k: 10 });",
+    ],
+)
+async def test_what_a_wrapper_or_a_factory_is_given_counts_for_its_own_method(sandbox_host, body):
+    methods = {"top": [], "low": []}
+    old, new = sdk(body, methods), sdk(body.replace("10", "1000"), methods)
+    workings = await read_workings(sandbox_host, old, new, methods)
+    assert [workings.compare(each, each) for each in methods] == ["different", "same"]

@@ -12,6 +12,12 @@ Params = list[str | list[str]]
 UNDEFINED = {"$": "undefined"}
 _BAG = re.compile(r"opt(ion)?s|config|settings|param(eter)?s|spec|props|args|input", re.IGNORECASE)
 _LINKING = "is|now|was|to|becomes?|became|called|named|renamed|formerly|replaces|option|key"
+_SYNONYMS = [
+    {"from", "source", "src", "start", "origin"},
+    {"to", "target", "dest", "destination", "end"},
+    {"min", "lower", "low"},
+    {"max", "upper", "high"},
+]
 _MAX_PERMUTED = 5
 _MAX_LAYOUTS = 6
 
@@ -152,7 +158,7 @@ def _affinity(old: str, new: str, prose: str) -> float:
         re.search(r"[A-Za-z→>]", found[1] or found[2])
         for found in re.finditer(rf"\b{one}\b({link})\b{other}\b|\b{other}\b({link})\b{one}\b", prose)
     )
-    alike = likeness(old, new)
+    alike = max(likeness(old, new), any({old.lower(), new.lower()} <= each for each in _SYNONYMS))
     return 2 * stated + (alike if alike > 0.3 else 0) + 0.2 * (old.endswith("s") == new.endswith("s"))
 
 

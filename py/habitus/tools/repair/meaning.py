@@ -37,6 +37,9 @@ def stated_concerns(drift: Drift, replacement: Replacement, usages: Collection[U
         yield Concern(
             "meaning-changed", reason, old, drift.excerpt([each.entry for each in direct or notes], old, new)
         )
+    elif new in drift.notes.remarked and layout.is_same and drift.workings.compare(old, new) == "different":
+        reason = f"{new} is not computed as {old} was, and the changelog tells of more than a new name."
+        yield Concern("meaning-changed", reason, old, drift.excerpt([drift.notes.remarked[new]], old, new))
     for before, after in [(leaf(old), leaf(new)), *layout.renamed()]:
         if units_differ(before, after):
             yield Concern("meaning-changed", f"{before} has become {after}, which is another unit.", old)
@@ -82,10 +85,12 @@ def _is_change(drift: Drift, note: Note, replacement: Replacement) -> bool:
         # New code is no sign of this note if another, which names the method, accounts for it.
         explained = any(names & (each.methods - each.bystanders) for each in drift.notes.changes)
         return code == "different" and not explained
+    # A stand-in may do nothing where the real SDK acts.
+    acts = not only_reads(drift.old[replacement.old])
     if note.kind == "other":
-        # A stand-in may do nothing where the real SDK acts.
-        unexplained = note.leading and not replacement.edits and not only_reads(drift.old[replacement.old])
-        return code == "different" or unexplained
+        return code == "different" or (note.leading and acts and not replacement.edits)
+    if note.oblique and code == "same":
+        return acts and note.specific
     return note.emphatic or code != "same" or not replacement.edits
 
 

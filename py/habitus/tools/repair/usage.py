@@ -25,11 +25,11 @@ class Place(Value):
 
 
 class Access(Place):
-    """A member expression, or a property of a pattern, that reads from the SDK."""
+    """A member expression, a property of a pattern, or a test with `in`, that reads from the SDK."""
 
     paths: list[str]
     """What it may reach. A star is a name that is worked out while the script runs."""
-    form: Literal["dot", "constant", "computed", "pattern"]
+    form: Literal["dot", "constant", "computed", "pattern", "test"]
     key: Span
     object: Span | None = None
     parents: list[int]

@@ -1,5 +1,6 @@
 """Whether the stand-ins of two SDKs compute a method in the same way: a second witness beside the prose."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -13,6 +14,7 @@ Comparison = Literal["same", "different", "unknown"]
 Pieces = Mapping[str, frozenset[tuple[str, ...]]]
 """For each method, its code and the declarations that it leans on, as tokens (web/repair/workings.ts)."""
 
+_POSITION = re.compile(r"\$-?\d+")
 _UNPACKING = {*"|| ?? && = === !== == != undefined null ConditionalExpression IfStatement".split()}
 
 
@@ -37,7 +39,7 @@ class Workings:
 
 def _gist(pieces: Collection[tuple[str, ...]]) -> set[str]:
     """Without the order, and without what it takes to unpack arguments and give them defaults."""
-    return {token for piece in pieces for token in piece} - _UNPACKING
+    return {token for piece in pieces for token in piece if not _POSITION.fullmatch(token)} - _UNPACKING
 
 
 async def read_workings(host: Host, old: Sdk, new: Sdk, mentioned: Collection[str]) -> Workings:

@@ -42,6 +42,12 @@ class Clause:
         rest = self.text[opening.end() :] if opening else ""
         return [] if _LIKEWISE.search(rest) else self.sentence.named_in(rest)
 
+    @property
+    def opens_with_method(self) -> bool:
+        before = self.text.partition("⟦")[0].split()
+        is_early = len(before) < 3 and not "".join(before).endswith("ing")
+        return not self.inherited and (is_early or bool(_LIKEWISE.search(self.text)))
+
 
 def clauses_of(sentences: list[Sentence], topic: tuple[Mention, ...]) -> Iterator[Clause]:
     """`topic` is what a clause is about until one names a method."""

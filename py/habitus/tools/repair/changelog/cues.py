@@ -21,7 +21,7 @@ UNITS = _any(r"""
     (?<!\d_)(?:seconds|minutes|hours|days|weeks) ounces dozens metric_system celsius kelvin fahrenheit
     imperial units? utc local_time (?:zero|one|0|1)-(?:based|indexed)
     \d+(?:\.\d+)?_?(?:–|-|\.\.|to)_?\d+(?![\d.-]\d) (?:multiply|divide)_(?:\w+_){0,3}by
-    \[0,_?\d+[\])] between_0_and_\d+
+    \[0,_?\d+[\])] between_0_and_\d+ in_(?:ms|rad|deg) where_-?\d+(?:\.\d+)?_(?:is|means)
 """)
 _BEHAVIOUR = _any(r"""
     (?:return|report|count|yield|round|sort|search|treat|interpret|mean|subtract|deduct)(?:s|es|ed|ing)?
@@ -63,12 +63,13 @@ UPKEEP = _any(r"""
     fast(?:er)? quick(?:er|ly)? speeds? sped speed-?up performance perf slow\w* cach\w+ memoi[sz]\w+ memory
     allocat\w+ an_index lazy lazily optimi[sz]\w+ leaks? (?:constant|linear)_time internal(?:ly|s)?
     refactor\w* dependenc(?:y|ies) bundle_size crash\w* hangs? no_longer_(?:throws?|fails?|logs?|warns?)
-    an?_\w+_index a_race race_conditions? deadlocks? flicker\w*
+    an?_\w+_index a_race race_conditions? deadlocks? flicker\w* threads? profiler telemetry
+    (?:re)?(?:implemented|written)_in_(?:rust|wasm|webassembly) (?:reduce|cut|halve)s?_(?:the_|its_)?time
 """)
 DOCS = _any(r"""
     docs? documentation document(?:ed|s_that) readme jsdoc typos? comments? examples? tutorial guide
     typings? typescript type_(?:definitions|declarations) the_types_(?:of|for) tests? (?:error_)?messages?
-    clarif\w+
+    clarif\w+ autocomplet\w+
 """)
 _FUTURE = _any(r"""
     will_.{0,120}(?:next|future|later|coming)_(?:major|minor|release|version) (?:plan|intend)_to
@@ -139,7 +140,7 @@ _ADVICE = re.compile(
 _REASON = re.compile(r"\W*(?:because|since|as it|so|to|for|in line|matching)\b", re.I)
 _DESCRIBES = re.compile(r"\W*(?:it|which|and|but|the new \w+) (?!is\b|was\b|has\b)\w+s\b", re.I)
 _LINK = re.compile(
-    r"⟧[^⟦]{0,30}\b(?:(?:is|are) now|bec[ao]mes?|to|formerly|was)\b[^⟦]{0,20}⟦|⟧ is ⟦|→|[-=]>|\|"
+    r"⟧[^⟦]{0,30}\b(?:(?:is|are) now|bec[ao]mes?|to|formerly|was)\b[^⟦]{0,20}⟦|⟧ is ⟦|[→⇒]|[-=]>|\|"
 )
 _PLAIN_LINK = re.compile(
     r"\W*(?:(?:it|which|and) )?(?:is|are|was|now|formerly|previously|is now) ⟦\d+⟧(?: now)?\W*$"
@@ -235,6 +236,11 @@ def announces(clause: str) -> bool:
     return bool(_NOW.search(_NOW_NAMED.sub("", clause)))
 
 
+def qualifies_a_name(clause: str) -> bool:
+    """Such as "replaced by the more accurate B"."""
+    return bool(re.search(r"\b(?:with|by|of|use) (?:the|an?) (?!new ⟦|\w+er ⟦)(?:[\w-]+ ){1,3}⟦", clause))
+
+
 def is_bookkeeping(clause: str) -> bool:
     """It points to a method in a few words, or speaks of names and of the code that calls them."""
     points = MARK.search(clause) and len(re.findall(r"[A-Za-z]+", clause)) < 5
@@ -249,9 +255,8 @@ def promises_same_results(clause: str) -> bool:
 
 
 def renames(sentence: str) -> bool:
-    return bool(re.search(r"(?i)renam|moved|now called|replace|supersede", sentence)) or _only_links_names(
-        sentence
-    )
+    says_so = re.search(r"(?i)renam|\bmoved|now called|replace|supersede", sentence)
+    return bool(says_so) or _only_links_names(sentence)
 
 
 def _without_reason(prose: str) -> str:

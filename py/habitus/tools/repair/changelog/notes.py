@@ -34,10 +34,14 @@ class Note:
     """It also holds for methods renamed like these."""
     emphatic: bool = True
     """False if it may only describe what the method has always done."""
+    specific: bool = False
+    """It names a unit, or a trait such as an order."""
     leading: bool = False
     """Its entry opens with it."""
     bystanders: frozenset[str] = frozenset()
     """Those of its methods that it may well not be about."""
+    oblique: bool = False
+    """Only its place in the entry, or a shared word, ties it to its methods."""
 
 
 @dataclass
@@ -51,6 +55,8 @@ class Notes:
     introduced: set[str] = field(default_factory=set)
     """New methods that are announced as features."""
     changes: list[Note] = field(default_factory=list)
+    remarked: dict[str, Entry] = field(default_factory=dict)
+    """New names of which more is said than that they are new, however harmless it sounds."""
     mentioned: dict[str, list[Entry]] = field(default_factory=dict)
 
 
@@ -69,6 +75,7 @@ def read_notes(entries: list[Entry], old: Parameters, new: Parameters, steady: C
         _note_fates(notes, entry, clauses, old, new)
         _note_successors(notes, entry, clauses, old, new)
         notes.changes += _changes(entry, clauses, both, steady)
+        notes.remarked |= dict.fromkeys(_remarked(clauses) - old.keys(), entry)
         shown = _methods(
             [each for each in glossary.read(entry.samples, entry.text).mentions if not each.group]
         )
@@ -122,7 +129,8 @@ def _note_successors(
         offers = (each for each in nearby if each is sentence or new.keys() >= set(named[each]))
         offer = next((each for each in offers if new.keys() & named[each]), sentence)
         pairs = _pairs(gone, [path for path in named[offer] if path in new], old)
-        if not cues.OFFER.search(offer.text) and any(notes.removed.get(path) is entry for path in gone):
+        is_offered = cues.OFFER.search(offer.text) or cues.renames(offer.text)
+        if not is_offered and any(notes.removed.get(path) is entry for path in gone):
             pairs = []
         if len(named[sentence]) == 2 and cues.renames(sentence.text):
             # Both are present when an old name gets a new job, and neither when it is renamed once more.
@@ -185,6 +193,8 @@ def _changes(
             continue
         if clause.inherited and not announces and _spells_out(clause, kind, told.get(methods)):
             continue
+        if _only_chats(clause, kind):
+            continue
         told[methods] = kind
         if methods and methods <= vouched and not cues.is_emphatic(text):
             continue
@@ -193,9 +203,12 @@ def _changes(
         if _only_describes(clause):
             kind = "other"
         note = Note(kind, methods, entry, family=family, emphatic=emphatic, leading=clause is clauses[0])
+        note = replace(note, specific=cues.is_specific(text))
         is_loose = _is_loose(clause, both) or cues.is_by_the_way(text, entry.text)
         bystanders = methods if is_loose else methods & objects
-        note = _with_conditions(replace(note, bystanders=bystanders), clause, both)
+        explains = bool(methods) and methods <= vouched and not announces
+        oblique = explains or _is_oblique(clause, clauses, both)
+        note = _with_conditions(replace(note, bystanders=bystanders, oblique=oblique), clause, both)
         if note.methods or note.fields:
             yield note
             last = note if emphatic and kind not in ("other", "unclear") else last
@@ -205,6 +218,12 @@ def _spells_out(clause: Clause, kind: cues.Kind, earlier: cues.Kind | None) -> b
     """It adds detail to a new default, or says what became of an input that is now refused."""
     looks_back = re.search(r"(?i)\b(?:used to|previously|formerly|before|until now|silently)\b", clause.text)
     return (earlier == "default" and kind == "other") or (earlier == "narrowed" and bool(looks_back))
+
+
+def _only_chats(clause: Clause, kind: cues.Kind) -> bool:
+    """It is about a whole namespace, and says nothing of what its methods now do."""
+    is_news = cues.is_specific(clause.text) or (cues.announces(clause.text) and kind != "unclear")
+    return bool(clause.subjects) and all(each.group for each in clause.subjects) and not is_news
 
 
 def _is_loose(clause: Clause, both: Parameters) -> bool:
@@ -217,12 +236,42 @@ def _is_loose(clause: Clause, both: Parameters) -> bool:
         return not (is_specific and (cues.announces(clause.text) or cues.UNITS.search(clause.text)))
     if is_specific:
         return False
-    names = (name for path in _methods(clause.subjects) for name in (leaf(path), *both.get(path, ())))
-    said = set(words(clause.sentence.text))
-    refers = cues.REFERS_BACK.search(clause.sentence.text) or any(
-        said.intersection(words(name)) for name in names
+    sentence = clause.sentence
+    return not sentence.mentions and (
+        not _refers(sentence.text, clause, both) or bool(cues.ADDS.match(sentence.text))
     )
-    return not clause.sentence.mentions and (not refers or bool(cues.ADDS.match(clause.sentence.text)))
+
+
+def _is_oblique(clause: Clause, clauses: list[Clause], both: Parameters) -> bool:
+    gives_unit = cues.UNITS.search(clause.text) and cues.announces(clause.text)
+    if not clause.subjects:
+        return not gives_unit
+    if all(each.group for each in clause.subjects):
+        return not (gives_unit or _FAMILY.search(clause.text) or "everything" in clause.text.lower())
+    if not clause.sentence.mentions:
+        opening = " ".join(clause.sentence.text.split()[:4])
+        return not (gives_unit or _refers(opening, clause, both))
+    # An entry on one method names others in its examples and advice.
+    first = next((each for each in clauses if not each.inherited), clause)
+    naming = [each for each in clauses if not each.inherited and set(each.subjects) & set(clause.subjects)]
+    is_topic = set(_methods(first.subjects)).intersection(_methods(clause.subjects))
+    return not (is_topic or any(each.opens_with_method for each in naming))
+
+
+def _refers(text: str, clause: Clause, both: Parameters) -> bool:
+    """The text points back to the clause's methods, or shares a word with them or their parameters."""
+    names = (name for path in _methods(clause.subjects) for name in (leaf(path), *both.get(path, ())))
+    return bool(cues.REFERS_BACK.search(text)) or any(set(words(text)) & set(words(name)) for name in names)
+
+
+def _remarked(clauses: list[Clause]) -> set[str]:
+    remarks = (
+        each
+        for each in clauses
+        if cues.qualifies_a_name(each.text) or (each.inherited and not cues.is_bookkeeping(each.text))
+    )
+    named = (each for remark in remarks for each in remark.subjects if not each.group)
+    return set(_methods(named)) - _vouched(clauses)
 
 
 def _vouched(clauses: list[Clause]) -> set[str]:

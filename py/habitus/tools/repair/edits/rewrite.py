@@ -84,6 +84,10 @@ class _Rewriter:
             if namespace(inner) == path
         )
         survives = any(within(method, path) for method in self._remaining)
+        if not (wanted or survives):  # It is only tested for, and goes where its methods go.
+            wanted = Counter(
+                namespace(each.new) for old, each in self._chosen.items() if namespace(old) == path
+            )
         if not wanted or (survives and (len(wanted) > 1 or self._usage.accesses[index].escapes)):
             return path
         return wanted.most_common(1)[0][0]
@@ -111,6 +115,8 @@ class _Rewriter:
             )
         elif len(targets) > 1 and (wrapped or steps[first] is None):
             raise UneditableError(first)
+        elif access.form == "test":
+            self._edit_test(access, steps[first], targets[first])
         elif access.form == "pattern":
             self._edit_pattern(access, steps[first], targets[first], bool(wrapped))
         else:
@@ -141,6 +147,13 @@ class _Rewriter:
             splice.replace(access.key, "][".join(f"{quote}{name}{quote}" for name in step.split(".")))
         if wrapped:
             self._wrap(access, [access.span], access.paths[0])
+
+    def _edit_test(self, access: Access, step: str | None, target: str) -> None:
+        assert access.object
+        quote = self._splice.text(access.key)[0]
+        self._splice.replace(access.key, f"{quote}{leaf(target)}{quote}")
+        if step != leaf(target):
+            self._splice.replace(access.object, self._from_root(access, namespace(target)))
 
     def _edit_pattern(self, access: Access, step: str | None, target: str, wrapped: bool) -> None:
         splice, path = self._splice, access.paths[0]
