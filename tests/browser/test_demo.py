@@ -161,3 +161,12 @@ async def test_the_workbench_works_when_habitus_cannot_boot(profile, site):
             *("IfcBeam", "Lintel", "Level 1", "R 30"),
         ]
     )
+    await open_file(
+        page,
+        "c.ifc",
+        ifc("Flue")
+        .replace("IFC4", "IFC2X3")
+        .replace("IFCWALL", "IFCCHIMNEY")
+        .replace("(#11),#13", "(#11),#11"),
+    )
+    await expect(page.locator("#status")).to_contain_text("entity #11 does not follow the schema IFC2X3")

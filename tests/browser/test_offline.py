@@ -63,3 +63,5 @@ async def test_a_release_replaces_the_offline_copy_whole(new_profile, tmp_path):
     await expect(page.locator("#status")).to_contain_text("sample.ifc: IFC4")
     await page.get_by_role("button", name="Load a month of sample history").click()
     await expect(page.locator("#ideas-panel [part=idea]").first).to_contain_text("export CSV")
+    await page.get_by_role("link", name="Design loop").click()
+    await expect(page.locator("body")).to_contain_text("not kept for offline use")

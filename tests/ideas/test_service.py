@@ -219,3 +219,14 @@ async def test_an_idea_goes_as_soon_as_its_tool_is_installed():
     tool = KnownTool(id="tool", steps=[Step(**step) for step in STEPS])
     await device.store.commit({f"{KNOWN_TOOLS}tool": tool.to_json()}, {})
     assert await device.engine.ideas.list_() == []
+
+
+async def test_at_most_twenty_ideas_are_listed_also_as_better_ones_arrive():
+    device = Device()
+    for batch in (range(18), range(18, 26)):
+        for _ in range(6):
+            for n in batch:
+                routine = [("query.run", {"type": f"t{n}"}), ("lens.apply", {"id": f"l{n}"})]
+                await device.sittings(1, [*routine, ("script.execute", {"templateId": f"s{n}"})])
+        ideas = await device.engine.ideas.mine()
+    assert len(ideas) == 20

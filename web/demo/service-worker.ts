@@ -36,6 +36,13 @@ async function file(path: string): Promise<Response> {
   return response;
 }
 
+function notKept(): Response {
+  const text =
+    "This page is not kept for offline use until it has been opened online. " +
+    "If you are online, a new release is waiting: close this site's tabs, and open it again.";
+  return new Response(text, { status: 503 });
+}
+
 async function download(withDesign: boolean): Promise<void> {
   for (const path of Object.keys(RELEASE.files)) if (withDesign || !isForDesign(path)) await file(path);
 }
@@ -63,7 +70,7 @@ on("fetch", (event) => {
   const url = event.request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
   const path = url.slice(SITE.length);
   if (event.request.method === "GET" && url.startsWith(SITE) && Object.hasOwn(RELEASE.files, path)) {
-    event.respondWith(file(path));
+    event.respondWith(event.request.mode === "navigate" ? file(path).catch(notKept) : file(path));
   }
 });
 

@@ -33,8 +33,16 @@ async function read(bytes: Uint8Array): Promise<IfcModel> {
   return { schema: api.GetModelSchema(model), entities: entities(api, model), shapes: shapes(api, model) };
 }
 
+function lineOf(api: IfcAPI, model: number, id: number) {
+  try {
+    return api.GetLine(model, id);
+  } catch {
+    throw new Error(`its entity #${id} does not follow the schema ${api.GetModelSchema(model)}`);
+  }
+}
+
 function linesOf(api: IfcAPI, model: number, type: number) {
-  return [...api.GetLineIDsWithType(model, type, true)].map((id) => api.GetLine(model, id));
+  return [...api.GetLineIDsWithType(model, type, true)].map((id) => lineOf(api, model, id));
 }
 
 function entities(api: IfcAPI, model: number): Entity[] {
@@ -79,7 +87,7 @@ function storeys(api: IfcAPI, model: number): (id: number) => string {
 
 /** An element has the properties of its type, unless it sets them itself. */
 function properties(api: IfcAPI, model: number): Map<number, Entity["properties"]> {
-  const follow = (reference?: Reference) => reference?.value && api.GetLine(model, reference.value);
+  const follow = (reference?: Reference) => reference?.value && lineOf(api, model, reference.value);
   const byId = new Map<number, Entity["properties"]>();
   function assign(sets: Reference[], objects: Reference[] | null): void {
     const found: Entity["properties"] = {};

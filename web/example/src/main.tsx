@@ -27,7 +27,8 @@ function Darkroom() {
   }
 
   async function tell(form: FormData) {
-    await habitus.memory.extract([{ role: "user", content: form.get("message") }]);
+    // React unmounts the app if an action rejects, and the editor must outlive a fault in Habitus.
+    await habitus.memory.extract([{ role: "user", content: form.get("message") }]).catch(console.error);
   }
 
   return (
