@@ -41,6 +41,16 @@ async def test_names_and_checks_do_not_count_but_helpers_do(sandbox_host, old, n
     assert workings.compare("top", "best") == comparison
 
 
+async def test_a_helper_that_also_changed_under_other_methods_is_a_refactoring(sandbox_host):
+    body = "const at = (i) => data[i]; return { one: (i) => at(i), pair: (a, b) => [at(a), at(b)] };"
+    rewritten = body.replace("data[i]", "data[i % 9]").replace("(a, b)", "({ a, b })")
+    old = sdk(body, {"one": ["i"], "pair": ["a", "b"]})
+    new = sdk(rewritten, {"one": ["i"], "pair": [["a", "b"]]})
+    workings = await read_workings(sandbox_host, old, new, ["pair"])
+    assert workings.compare("pair", "pair", reshaped=True) == "unknown"
+    assert not workings.calculates_otherwise("pair", "pair")
+
+
 @pytest.mark.parametrize(
     "body",
     [

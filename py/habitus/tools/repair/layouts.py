@@ -54,6 +54,10 @@ class Layout:
         filled = {slot.position for slot in self.moves.values()}
         return len(filled) <= max(filled, default=-1)
 
+    @property
+    def has_additions(self) -> bool:
+        return len(slots(self.new)) > len(slots(self.old))
+
     def renamed(self) -> list[tuple[str, str]]:
         before, after = slots(self.old), slots(self.new)
         return [

@@ -7,7 +7,7 @@ from habitus.tools.repair.changelog.notes import Note
 from habitus.tools.repair.divergence import only_reads
 from habitus.tools.repair.drift import Drift, Replacement
 from habitus.tools.repair.layouts import Slot, slots
-from habitus.tools.repair.names import leaf, units_differ
+from habitus.tools.repair.names import leaf, quantities_differ, units_differ
 from habitus.tools.repair.outcome import Concern
 from habitus.tools.repair.usage import Call, Usage
 
@@ -37,12 +37,17 @@ def stated_concerns(drift: Drift, replacement: Replacement, usages: Collection[U
         yield Concern(
             "meaning-changed", reason, old, drift.excerpt([each.entry for each in direct or notes], old, new)
         )
+    elif replacement.edits and drift.workings.calculates_otherwise(old, new):
+        yield Concern("meaning-changed", f"{new} does other arithmetic than {old} did.", old)
     elif new in drift.notes.remarked and layout.is_same and drift.workings.compare(old, new) == "different":
         reason = f"{new} is not computed as {old} was, and the changelog tells of more than a new name."
         yield Concern("meaning-changed", reason, old, drift.excerpt([drift.notes.remarked[new]], old, new))
     for before, after in [(leaf(old), leaf(new)), *layout.renamed()]:
         if units_differ(before, after):
             yield Concern("meaning-changed", f"{before} has become {after}, which is another unit.", old)
+    for before, after in layout.renamed():
+        if quantities_differ(before, after):
+            yield Concern("meaning-changed", f"{new} takes “{after}” where it took “{before}”.", old)
     for slot, name in layout.dropped.items():
         for usage in usages:
             if usage.hands_on(old) or any(_passes(call, slot) is not False for call in usage.calls_of(old)):

@@ -8,6 +8,15 @@ _UNITS = frozenset(
     """m mm cm km ft inches metres meters millimetres millimeters feet deg degrees rad radians ms seconds
     percent fraction ratio kg grams""".split()
 )
+_UNLIKE = [
+    ({"hidden", "hide"}, {"visible", "show", "shown"}),
+    ({"enabled", "enable"}, {"disabled", "disable"}),
+    ({"include"}, {"exclude"}),
+    ({"ascending"}, {"descending"}),
+    ({"opacity", "alpha"}, {"transparency"}),
+    ({"radius"}, {"diameter"}),
+    ({"end"}, {"count", "limit", "length", "duration"}),
+]
 
 
 def words(name: str) -> list[str]:
@@ -38,6 +47,13 @@ def units_differ(one: str, other: str) -> bool:
     """Both names state a unit, and not the same one: `angleDeg` and `angleRad`."""
     first, second = ({word[:3] for word in words(name) if word in _UNITS} for name in (one, other))
     return bool(first and second) and first != second
+
+
+def quantities_differ(one: str, other: str) -> bool:
+    """A value for one cannot be passed for the other: `hidden` and `visible`, or `end` and `limit`."""
+    first, second = set(words(one)), set(words(other))
+    lost, gained = first - second, second - first
+    return any((lost & a and gained & b) or (lost & b and gained & a) for a, b in _UNLIKE)
 
 
 def respelling(old: str, new: str) -> tuple[tuple[str, ...], tuple[str, ...]] | None:

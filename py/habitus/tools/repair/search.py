@@ -143,15 +143,19 @@ def _unproven(bench: Bench, attempt: Attempt) -> Iterator[Concern]:
     if reader := attempt.effects.contradiction:
         yield Concern("meaning-changed", f"The same calls now have another effect, as {reader} shows.")
     yield from _untraced(bench)
+    drift = bench.upgrade.drift
     for each in attempt.chosen.values():
         results = bench.results_of(each.new, attempt.runs)
-        notes = notes_on(bench.upgrade.drift, each, bench.own_usages)
+        notes = notes_on(drift, each, bench.own_usages)
         resembles = bool(results) and likeness(leaf(each.old), leaf(each.new)) >= 0.5
-        if each.grounds == "guessed" and not (
-            any(results) or resembles or (results and attempt.effects.observed)
-        ):
+        is_seen = any(results) or bool(results and attempt.effects.observed)
+        is_rewritten = drift.workings.compare(each.old, each.new, reshaped=True) == "different"
+        if each.grounds == "guessed" and (is_rewritten or not (is_seen or resembles)):
             reason = f"{each.old} is gone. {each.new} may take its place, but nothing confirms it."
             yield Concern("capability-removed", reason, each.old)
+        elif each.edits and is_rewritten and not (is_seen or each.layout.has_additions):
+            reason = f"{each.new} does not work as {each.old} did, and no run shows whether that matters."
+            yield Concern("meaning-changed", reason, each.old)
         elif not results and any(note.kind == "narrowed" for note in notes):
             yield Concern(
                 "type-narrowed", f"{each.new} now refuses some inputs, and no test calls it.", each.old

@@ -11,11 +11,15 @@ from habitus.tools.repair.layouts import slots
 from habitus.tools.repair.names import leaf
 
 Comparison = Literal["same", "different", "unknown"]
-Pieces = Mapping[str, frozenset[tuple[str, ...]]]
+Code = frozenset[tuple[str, ...]]
+Pieces = Mapping[str, Code]
 """For each method, its code and the declarations that it leans on, as tokens (web/repair/workings.ts)."""
 
-_POSITION = re.compile(r"\$-?\d+")
+_INCIDENTAL = re.compile(r"\$-?\d+|.*\w \w.*")
+"""The position of a helper's parameter, or a message."""
+_ARITHMETIC = {*"* / % ** - *= /= -= PI round floor ceil toFixed".split()}
 _UNPACKING = {*"|| ?? && = === !== == != undefined null ConditionalExpression IfStatement".split()}
+_UNPACKING |= {*"typeof object string number Array isArray Object assign".split()}
 
 
 @dataclass(frozen=True)
@@ -28,31 +32,43 @@ class Workings:
     def compare(self, old: str, new: str, *, reshaped: bool = False) -> Comparison:
         if old not in self.old or new not in self.new:
             return "unknown"
-        changed = self.old[old] ^ self.new[new]
-        if not changed or (reshaped and _gist(self.old[old]) == _gist(self.new[new])):
+        if _alike(self.old[old], self.new[new], reshaped):
             return "same"
-        shared = (
+        return "unknown" if _alike(*self._own(old, new), reshaped) else "different"
+
+    def calculates_otherwise(self, old: str, new: str) -> bool:
+        """One of the two has a step of arithmetic that the other lacks, as a change of unit does."""
+        if old not in self.old or new not in self.new:
+            return False
+        before, after = self._own(old, new)
+        return not _ARITHMETIC.isdisjoint(_gist(before) ^ _gist(after))
+
+    def _own(self, old: str, new: str) -> tuple[Code, Code]:
+        shared = [
             self.old.get(path, frozenset()) ^ self.new.get(path, frozenset()) for path in self.unmentioned
-        )
-        return "different" if changed.difference(*shared) else "unknown"
+        ]
+        return self.old[old].difference(*shared), self.new[new].difference(*shared)
 
 
-def _gist(pieces: Collection[tuple[str, ...]]) -> set[str]:
+def _alike(one: Code, other: Code, reshaped: bool) -> bool:
+    return _gist(one) == _gist(other) if reshaped else one == other
+
+
+def _gist(pieces: Code) -> set[str]:
     """Without the order, and without what it takes to unpack arguments and give them defaults."""
-    return {token for piece in pieces for token in piece if not _POSITION.fullmatch(token)} - _UNPACKING
+    return {token for piece in pieces for token in piece if not _INCIDENTAL.fullmatch(token)} - _UNPACKING
 
 
 async def read_workings(host: Host, old: Sdk, new: Sdk, mentioned: Collection[str]) -> Workings:
     before, after = old.description.methods, new.description.methods
     # A stand-in may log its calls by name, and reads options by theirs.
-    names = {name for path in before.keys() ^ after.keys() for name in (path, leaf(path))}
     reshaped = [
-        method
+        (path, method)
         for methods, others in ((before, after), (after, before))
         for path, method in methods.items()
         if path not in others or others[path].params != method.params
     ]
-    names |= {name for method in reshaped for name in slots(method.params).values()}
+    names = {name for path, method in reshaped for name in (path, leaf(path), *slots(method.params).values())}
 
     async def pieces(sdk: Sdk) -> Pieces:
         request = {"source": sdk.source, "methods": list(sdk.description.methods)}

@@ -22,6 +22,7 @@ UNITS = _any(r"""
     imperial units? utc local_time (?:zero|one|0|1)-(?:based|indexed)
     \d+(?:\.\d+)?_?(?:–|-|\.\.|to)_?\d+(?![\d.-]\d) (?:multiply|divide)_(?:\w+_){0,3}by
     \[0,_?\d+[\])] between_0_and_\d+ in_(?:ms|rad|deg) where_-?\d+(?:\.\d+)?_(?:is|means)
+    [yz]-up (?:left|right)-handed (?:world|local|screen|project)_(?:space|coordinates)
 """)
 _BEHAVIOUR = _any(r"""
     (?:return|report|count|yield|round|sort|search|treat|interpret|mean|subtract|deduct)(?:s|es|ed|ing)?
@@ -102,7 +103,7 @@ ADDITION = _any(r"""
     ha(?:s|ve)_a_new_(?!meaning|default|unit|order)\w+
 """)
 INTRODUCTION = re.compile(
-    r"\W*(?:feat\w*\W+)?(?:add(?:s|ed)?|new|introduc\w+)\b|.*\b(?:is|are) new\b|.*\badded\b", re.I
+    r"\W*(?:feat\w*\W+)?(?:add(?:s|ed)?|new|introduc\w+|features$)\b|.*\b(?:is|are) new\b|.*\badded\b", re.I
 )
 ADDS = re.compile(r"\W*(?:also )?(?:add|introduce)s? (?:an? |new |‹)", re.I)
 _SHAPE = _any(r"""
@@ -120,7 +121,7 @@ RENAME = _any(r"""
     known_as home consisten\w+ capabilit(?:y|ies) permissions? grants?
 """)
 REMOVAL = _any(r"""
-    remov\w+ drop(?:s|ped)? delet\w+ gone retir\w+ withdr\w+ discontinued sunset
+    remov\w+ drop(?:s|ped)? delet\w+ gone retir\w+ withdr\w+ discontinued sunset taken_out eliminat\w+
     no_longer_(?:exists?|available|supported|part_of_the|ships?|provided|offered|exposed)
 """)
 NO_SUCCESSOR = _any(r"""
@@ -132,7 +133,7 @@ NO_SUCCESSOR = _any(r"""
 """)
 OFFER = _any(r"""
     use instead replac\w+ favou?r supersed\w+ succe\w+ switch migrate call now renam\w+ mov\w+ bec[ao]mes?
-    → -> equivalent same takes?_over merged folded
+    → -> equivalent same takes?_over merged folded (?:duplicate|alias|synonym)_(?:of|for)
 """)
 _ADVICE = re.compile(
     r"\W*(?:please )?(?:use|call|pass|see|update|switch|migrate|prefer|set|to \w+|if you)\b", re.I

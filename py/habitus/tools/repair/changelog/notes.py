@@ -248,7 +248,7 @@ def _is_oblique(clause: Clause, clauses: list[Clause], both: Parameters) -> bool
         return not gives_unit
     if all(each.group for each in clause.subjects):
         return not (gives_unit or _FAMILY.search(clause.text) or "everything" in clause.text.lower())
-    if not clause.sentence.mentions:
+    if not set(clause.sentence.mentions) & set(clause.subjects):
         opening = " ".join(clause.sentence.text.split()[:4])
         return not (gives_unit or _refers(opening, clause, both))
     # An entry on one method names others in its examples and advice.
