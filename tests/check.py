@@ -21,7 +21,8 @@ CHECKS = [
     [sys.executable, "web/build/protocol.py", "--check"],
     [*NPX, "biome", "ci", "--error-on-warnings", "."],
     [*NPX, "tsc"],
-    ["pytest", "-n", "2", "--dist", "loadfile", "--durations", "15", "-ra", *sys.argv[1:]],
+    # The time-out only names a test that hangs.
+    ["pytest", "-n2", "--dist=loadfile", "--timeout=300", "--durations=15", "-ra", *sys.argv[1:]],
 ]
 
 
