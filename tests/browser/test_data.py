@@ -1,42 +1,9 @@
 """Backing up, restoring and deleting, with data from all five loops."""
 
-import json
-
 from playwright.async_api import expect
 
+from tests.browser.every_loop import HOST, used_page
 from tests.browser.pages import events, failure, open_host, stored
-from tests.design.support import FILES, task
-from tests.edits.making import moves
-from tests.support import FIRE_CHECK, log_of
-
-HOST = """{
-  perform() {},
-  complete: () => "",
-  design: { handlers: {
-    "design.runEvaluator": ({ parameters }) => ({ metrics: { mass: parameters.width, sag: 0 } }),
-  } },
-}"""
-WALL_CHECK = [("query.run", {"type": "IfcWall"}), ("section.apply", {}), ("ids.validate", {"id": "walls"})]
-SCRIPT_RUN = [
-    ("script.execute", {"templateId": "doors"}),
-    ("lens.clear", {}),
-    ("export.run", {"format": "ifc"}),
-]
-
-USE_EVERY_LOOP = """async ({ log, versions, task, files }) => {
-  await habitus.settings.update({ minSessions: 3 });
-  await habitus.log.import(log);
-  const ideas = await habitus.ideas.mine();
-  const about = (words) => ideas.find((idea) => idea.wording.includes(words));
-  await habitus.ideas.dismiss(about("IfcWall").id);
-  await habitus.tools.install((await habitus.tools.author(about("CSV").plan)).id);
-  const said = ["Always use metric units.", "From now on, group exports by storey."];
-  const { suggestions } = await habitus.memory.extract(said.map((content) => ({ role: "user", content })));
-  await habitus.memory.accept(suggestions[0].id);
-  await habitus.edits.configure({ enabled: true });
-  await habitus.edits.record({ versions });
-  await habitus.design.resume((await habitus.design.create(task, files)).id);
-}"""
 
 WHAT_THE_USER_HAS = """async () => ({
   actions: JSON.parse(await habitus.log.export()).events,
@@ -72,15 +39,6 @@ DELETE_WITH_A_BATCH_UNDER_WAY = """async () => {
 }"""
 
 
-async def used_page(profile, site):
-    page = await open_host(profile, site, HOST)
-    start = await page.evaluate("() => Date.now() - 86_400_000")
-    log = json.dumps(log_of([FIRE_CHECK, WALL_CHECK, SCRIPT_RUN] * 6, start))
-    given = {"log": log, "versions": moves(1.2, 2, 2.2, 2), "task": task(iterations=2), "files": FILES}
-    await page.evaluate(USE_EVERY_LOOP, given)
-    return page
-
-
 async def test_a_backup_restores_into_an_empty_profile_and_deleting_leaves_nothing(new_profile, site):
     old = await used_page(await new_profile(), site)
     had = await old.evaluate(WHAT_THE_USER_HAS)
@@ -94,7 +52,7 @@ async def test_a_backup_restores_into_an_empty_profile_and_deleting_leaves_nothi
     assert await new.evaluate(WHAT_THE_USER_HAS) == had
     assert (await new.evaluate("() => habitus.settings.get()"))["minSessions"] == 3
     await expect(new.locator("[part=idea]")).to_have_count(1)
-    assert (await new.evaluate("(id) => habitus.tools.run(id).then(Boolean)", had["tools"][0]["id"])) is True
+    assert (await new.evaluate("(id) => habitus.tools.run(id)", had["tools"][0]["id"]))["status"] == "done"
 
     review = await new.evaluate("() => habitus.tools.create()")
     await new.evaluate("() => habitus.model.connect()")
