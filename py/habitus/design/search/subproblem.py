@@ -41,10 +41,6 @@ class Step(NamedTuple):
     price: float
     """What the objective pays for a unit of feasibility: the sum of the multipliers."""
 
-    @property
-    def merit(self) -> float:
-        return self.cost + _INFEASIBILITY_PRICE * self.excess
-
 
 class Subproblem:
     def __init__(self, goal: Goal, models: dict[str, Model], radius: float) -> None:
