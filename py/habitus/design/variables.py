@@ -167,7 +167,8 @@ class Range(Ordered):
         if not self._step:
             return float(value)
         if abs(self._rounded(value) - value) > 1e-6 * self._step:
-            raise InputError(f"{self.name} must be a multiple of {self._step:g}")
+            kind = "a whole number" if self._step == 1 else f"a multiple of {self._step:g}"
+            raise InputError(f"{self.name} must be {kind}")
         return self._rounded(value)
 
     def value(self, coordinate: float) -> Any:

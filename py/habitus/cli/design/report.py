@@ -119,7 +119,8 @@ def _verdict(candidate: Candidate) -> str:
 def _figure(run: Run, candidate: Candidate, metric: str) -> str:
     if metric not in candidate.metrics:
         return "-"
-    return f"{candidate.metrics[metric]:.6g} {run.problem.metrics.get(metric, '')}".rstrip()
+    unit = run.problem.metrics.get(metric, "")
+    return f"{candidate.metrics[metric]:.6g} {'' if unit == 'ratio' else unit}".rstrip()
 
 
 def _aim(run: Run, metric: str) -> str:
