@@ -4,11 +4,13 @@ import argparse
 import asyncio
 import random
 import time
+from functools import partial
 from statistics import median
 
 from evals.design.benchmark import evaluations_to
 from evals.design.engineering import ENGINEERING
 from evals.design.further import FURTHER
+from evals.design.habits import HABITS
 from evals.design.held_out import HELD_OUT
 from evals.design.memory import PAIRS, evaluations_to_come_close
 from evals.design.stand_ins import gripper_metrics, masses, sensor_metrics
@@ -55,21 +57,9 @@ def _arrivals(benchmarks_and_seeds):
     )
 
 
-def held_out(seeds):
+def _table(benchmarks, seeds):
     row(*_ARRIVALS)
-    for benchmark in HELD_OUT:
-        _arrivals([(benchmark, seed) for seed in seeds])
-
-
-def engineering(seeds):
-    row(*_ARRIVALS)
-    for benchmark in ENGINEERING:
-        _arrivals([(benchmark, seed) for seed in seeds])
-
-
-def tuning(seeds):
-    row(*_ARRIVALS)
-    for benchmark in (*TUNING, *FURTHER):
+    for benchmark in benchmarks:
         _arrivals([(benchmark, seed) for seed in seeds])
 
 
@@ -103,9 +93,9 @@ def memory(seeds):
 
 
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part for part in (targets, starts, tuning, held_out, engineering, templates, memory)
-    }
+    parts = {part.__name__: part for part in (targets, starts, templates, memory)}
+    sets = {"tuning": TUNING + FURTHER, "held_out": HELD_OUT, "engineering": ENGINEERING, "habits": HABITS}
+    parts |= {name: partial(_table, benchmarks) for name, benchmarks in sets.items()}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--seeds", type=int, default=10)

@@ -5,7 +5,9 @@ from statistics import median
 import pytest
 
 from evals.design.benchmark import evaluations_to
+from evals.design.engineering import ENGINEERING
 from evals.design.further import FURTHER
+from evals.design.habits import HABITS
 from evals.design.memory import PAIRS, evaluations_to_come_close
 from evals.design.stand_ins import gripper_metrics, masses, sensor_metrics
 from evals.design.targets import PRESSURE_VESSEL, TEN_BAR, TEN_BAR_MEMBERS, WELDED_BEAM
@@ -36,6 +38,16 @@ def test_the_median_run_comes_within_two_percent(benchmark):
 @pytest.mark.parametrize("benchmark", [b for b in (*TUNING, *FURTHER) if len(b.start) <= 8], ids=by_name)
 def test_most_runs_on_other_problems_do_too(benchmark):
     assert arrivals(benchmark, SEEDS[:3]) >= 2
+
+
+@pytest.mark.parametrize("benchmark", HABITS, ids=by_name)
+def test_penalties_flags_and_bare_violations_do_not_mislead_it(benchmark):
+    assert arrivals(benchmark, SEEDS[:3]) >= 2
+
+
+def test_it_finds_options_that_pay_only_together():
+    sandwich = next(benchmark for benchmark in ENGINEERING if benchmark.name == "sandwich beam")
+    assert arrivals(sandwich, SEEDS) == len(SEEDS)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

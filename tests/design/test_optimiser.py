@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 
 import pytest
 
@@ -58,6 +59,19 @@ def test_a_baseline_that_fails_is_left_behind():
     assert min(result.metrics["f"] for result in results if result.metrics) < 1e-3
 
 
+@pytest.mark.parametrize("penalty", [999_999, 1e6, 1e30, sys.float_info.max])
+def test_a_penalty_in_place_of_a_figure_counts_as_a_failure(penalty):
+    problem = problem_of({"x": (real(0, 10), 9), "y": (real(0, 10), 9)})
+
+    def designs(invalid):
+        def measure(given):
+            return {"f": given["x"] + given["y"] if given["x"] * given["y"] > 9 else invalid}
+
+        return [result.parameters for result in optimise(problem, LEAST, measure, 30, 0)]
+
+    assert designs(penalty) == designs(math.nan) != designs(1_234_567)
+
+
 _VARIABLES = [
     (real(-5, 5), 0),
     (real(1e-9, 1e9), 1),
@@ -82,6 +96,9 @@ _SHAPES = [
     lambda x: -1.7e308 if x > 1 else 1.7e308,
     lambda x: math.sin(1e6 * x),
     lambda x: math.sqrt(x),
+    lambda x: max(0, x - 1),
+    lambda x: 1.7e308 * (x > 1),
+    lambda x: float(x < 1),
 ]
 
 

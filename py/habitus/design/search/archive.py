@@ -12,6 +12,7 @@ from habitus.ports.evaluator import Parameters
 
 CHOICE_DISTANCE = 0.25
 """How far apart two options are taken to be, where a variable's whole range is 1."""
+_LEAST_PENALTY = 999_999
 
 
 class Trial(NamedTuple):
@@ -44,7 +45,7 @@ class Archive:
 
     def add(self, parameters: Parameters, metrics: Metrics | None) -> Trial:
         point = self.space.point(parameters)
-        if metrics:
+        if metrics and not _is_penalty(self.goal, metrics):
             trial = Trial(point, metrics, self.goal.cost(metrics), not self.goal.broken(metrics))
         else:
             trial = Trial(point, {}, math.inf, False)
@@ -86,6 +87,9 @@ class Archive:
             *(CHOICE_DISTANCE for axis in self.choices if a[axis] != b[axis]),
         )
 
+    def options(self, trial: Trial) -> Point:
+        return tuple(trial.point[axis] for axis in self.choices)
+
     def measured(self) -> list[Trial]:
         return [trial for trial in self.trials.values() if trial.metrics]
 
@@ -113,6 +117,20 @@ class Archive:
 
 def moved(point: Point, axis: int, to: float) -> Point:
     return (*point[:axis], to, *point[axis + 1 :])
+
+
+def _is_penalty(goal: Goal, metrics: Metrics) -> bool:
+    """Some evaluators give 1e9 or 999999 for a design that they cannot judge, and no model fits that.
+
+    If a true figure happens to be such a number, the search loses one trial and the run still records it.
+    """
+    broken = goal.broken(metrics)
+    figures = [abs(metrics[each.metric]) for each in broken if abs(metrics[each.metric]) > abs(each.value)]
+    return any(
+        figure >= _LEAST_PENALTY
+        and (figure > 1e300 or float(f"1e{round(math.log10(figure))}") in (figure, figure + 1))
+        for figure in (goal.cost(metrics), *figures)
+    )
 
 
 def _key(point: Point) -> Point:

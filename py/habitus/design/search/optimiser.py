@@ -52,6 +52,8 @@ class Optimiser:
         self._tried: dict[tuple[float, ...], bool] = {}
         """For each discrete move that was tried: whether with patience."""
         self._promise: dict[tuple[float, ...], float] = {}
+        self._refitted: set[Point] = set()
+        """The sets of options under which the other variables have been refitted."""
 
     def ask(self) -> Wanted | None:
         """None once no new design can be found. Tell it the baseline first."""
@@ -106,7 +108,9 @@ class Optimiser:
                 yield from self._settle(best)
                 settled = archive.best()
             else:
-                yield from self._restart(best, rounds)
+                yield from self._refit_other_options(best)
+                if archive.best() is best:
+                    yield from self._restart(best, rounds)
                 if archive.best() is best:
                     yield from self._try_neighbours(best, patient=True, most=3)
             rounds += 1
@@ -179,11 +183,29 @@ class Optimiser:
                 )
             self._promise[key] = start.cost
             if start.metrics:
+                self._refitted.add(archive.options(start))
                 descent = Descent(archive, start, _RADIUS, pinned=[axis])
                 yield from descent.run(_COARSE, best, patient)
                 self._promise[key] = descent.promise
             if archive.best() is not best:
                 return
+
+    def _refit_other_options(self, best: Trial) -> Search[None]:
+        """Descends under options that looked better but broke a limit, and that no descent has had yet.
+
+        They may be several moves from the best, as when one material pays only with another.
+        """
+        archive = self._archive
+        self._refitted.add(archive.options(best))
+        starts = [
+            trial
+            for trial in archive.measured()
+            if (trial.cost < best.cost or not best.feasible) and archive.options(trial) not in self._refitted
+        ]
+        if starts:
+            start = archive.best(starts)
+            self._refitted.add(archive.options(start))
+            yield from Descent(archive, start, _RADIUS).run(_COARSE, best, patient=True)
 
     def _restart(self, best: Trial, round_: int) -> Search[None]:
         archive = self._archive

@@ -9,14 +9,28 @@ that would have predicted its trials best.
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from habitus.design.search.algebra import Matrix, Vector, backward, cholesky, dot, forward
+from habitus.design.search.algebra import Matrix, Vector, backward, cholesky, dot, forward, norm, plus
 from habitus.design.search.archive import CHOICE_DISTANCE, Archive, Trial
 from habitus.design.search.warps import Warp, warps_for
 
 _MOST_TRIALS = 60
 _SECOND, _THIRD = 0.5, 0.3
 """The prior variance of the terms of these orders, where a slope's is 1. A pure square has 1 more."""
+_TOLERATED = 1e-3
+"""A limit up to this is taken to mean "none", with a tolerance."""
+
+Sample = tuple[Vector, float]
+"""An offset from the centre, and a metric's value there."""
+
+
+class Plateau(NamedTuple):
+    """A metric that is level wherever its limit is met: a flag, an overlap, or `max(0, excess)`."""
+
+    level: float
+    side: int
+    """1 if values above it break the limit, and -1 if those below do."""
 
 
 class Basis:
@@ -123,9 +137,15 @@ def fit(archive: Archive, centre: Trial, axes: Sequence[int], radius: float) -> 
         bases.append(Basis(offsets, growths, 1, 0))
     bases.append(Basis(offsets, flat, 3 * radius, 0.01))  # For a metric with kinks or noise.
     bases = [basis for basis in bases if basis.lower] or [Basis(offsets, flat, 1, 1e-3)]
-    return {
-        name: _best_model(archive, name, centre, trials, bases, len(axes)) for name in archive.goal.metrics
-    }
+    models = {}
+    for name in archive.goal.metrics:
+        if plateau := _plateau(archive, name):
+            values = [trial.metrics[name] for trial in (centre, *trials)]
+            samples = list(zip([flat, *offsets], values, strict=True))
+            models[name] = _model_past(plateau, samples, growths, len(axes))
+        else:
+            models[name] = _best_model(archive, name, centre, trials, bases, len(axes))
+    return models
 
 
 def _nearest(archive: Archive, centre: Trial) -> list[Trial]:
@@ -161,3 +181,45 @@ def _best_model(
                 best = error, basis, warp, innovations
     assert best
     return Model(best[1], best[2], here, best[3], size)
+
+
+def _plateau(archive: Archive, name: str) -> Plateau | None:
+    limits = [limit for limit in archive.goal.constraints if limit.metric == name]
+    if len(limits) != 1 or limits[0].operator == "==" or name == archive.goal.objective.metric:
+        return None
+    side, bound = 1 if limits[0].operator in ("<=", "<") else -1, limits[0].value
+    best = sorted((trial.metrics[name] for trial in archive.measured()), reverse=side < 0)[:2]
+    is_flat = best == [bound, bound] or (best == [0, 0] and 0 < side * bound <= _TOLERATED)
+    return Plateau(best[0], side) if is_flat else None
+
+
+def _model_past(plateau: Plateau, samples: list[Sample], growths: Vector, size: int) -> Model:
+    """Continues the slope outside a limit to the inside, where the metric tells only that it is met."""
+    level, side = plateau
+    centre = [0.0] * len(growths)
+    samples = sorted(samples, key=lambda sample: norm(sample[0]))
+    known = [sample for sample in samples if sample[1] != level]
+    inside = [offset for offset, value in samples if value == level]
+    if not known:
+        return _model_through((centre, level - side), [], growths, size)
+    anchor, nearest = known[0]
+    while True:
+        model = _model_through(known[0], known[1:], growths, len(growths))
+        excesses = ((offset, side * (model.at(plus(offset, -1, anchor))[0] - level)) for offset in inside)
+        wrong = next(((offset, excess) for offset, excess in excesses if excess > 0), None)
+        if not wrong:
+            break
+        # It is somewhere inside. A guess of "just inside" would never let a step get past it.
+        inside.remove(wrong[0])
+        known.append((wrong[0], level - side * min(wrong[1], abs(nearest - level)) / 2))
+    here = model.at(plus(centre, -1, anchor))[0]
+    return _model_through((centre, here), [sample for sample in known if any(sample[0])], growths, size)
+
+
+def _model_through(anchor: Sample, others: list[Sample], growths: Vector, size: int) -> Model:
+    offsets = [plus(offset, -1, anchor[0]) for offset, _ in others]
+    basis = Basis(offsets, growths, 1, 0)
+    if not basis.lower:
+        basis = Basis(offsets, growths, 1, 1e-3)
+    changes = [value - anchor[1] for _, value in others]
+    return Model(basis, Warp(), anchor[1], forward(basis.lower, changes), size)
