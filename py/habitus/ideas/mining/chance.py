@@ -115,7 +115,7 @@ def search_cost(board: Board, steps: str, occurrences: int, sessions: int) -> fl
     together = -1
     for place, step in enumerate(steps):
         if stream.alphabet.is_slot(step):
-            cost += log(len(stream.members)) + 1
+            cost += log(max(sum([len(members) > 1 for members in stream.members.values()]), 1)) + 1
         else:
             if place:
                 rivals = [

@@ -6,7 +6,7 @@ likely to leave a gap as not, so an occurrence weighs less for each stray step i
 
 from collections.abc import Sequence
 from functools import cache
-from math import log
+from math import exp, log
 from typing import NamedTuple
 
 from habitus.ideas.mining.matching import MAX_STRAYS
@@ -40,6 +40,26 @@ def weigh(
         ratios = [(count, habit / max(chance, 1e-300)) for count, habit, chance in outcomes if count]
         best = max(best, _best_mixture(ratios, trials))
     return best
+
+
+def weigh_as_a_step(
+    counts: Sequence[int], chances: Sequence[float], trials: int, share: float, links: float, broken: float
+) -> float:
+    """The evidence that a known `share` of the trials have a step, and are as tidy there as elsewhere.
+
+    Of the habit's other `links`, `broken` hold a stray. Nothing is fitted, so less of this evidence will do.
+    """
+    priors, weights = [], []
+    for style in (CLEAN, INTERRUPTED):
+        priors.append((links - broken) * log(style[0]) + broken * log(1 - style[0]))
+        outcomes = zip(counts, style, chances, strict=True)
+        weights.append(priors[-1] + sum([n * log(1 - share + share * gap / p) for n, gap, p in outcomes]))
+    return _log_of_sum(weights) - _log_of_sum(priors) + (trials - sum(counts)) * log(1 - share)
+
+
+def _log_of_sum(logs: list[float]) -> float:
+    most = max(logs)
+    return most + log(sum([exp(each - most) for each in logs]))
 
 
 def total_strays(links: Sequence[Gaps]) -> list[float]:

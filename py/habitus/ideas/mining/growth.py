@@ -4,7 +4,7 @@ from collections import Counter
 
 from habitus.ideas.mining.board import Board
 from habitus.ideas.mining.chance import evidence_for
-from habitus.ideas.mining.evidence import Evidence
+from habitus.ideas.mining.evidence import Evidence, weigh_as_a_step
 from habitus.ideas.mining.junctions import split_at_junction, without_stubs
 from habitus.ideas.mining.matching import following, unbroken, union
 from habitus.ideas.mining.neighbours import AFTER, BEFORE, SAMPLE, Edge, Link
@@ -16,6 +16,8 @@ LONGEST = 300
 
 CERTAIN = 20
 """Evidence that needs no second opinion."""
+LIKELY = 3.5
+"""Evidence that makes a routine likelier to have one more step than not."""
 NEARLY_ALL = 0.85
 MOST = 0.65
 """A step that this share of the occurrences have is part of the routine."""
@@ -89,12 +91,11 @@ class Grower:
             return True
         alphabet = self.board.stream.alphabet
         weight, habitual = link.evidence
-        if link.found >= NEARLY_ALL * edge.count and 3 <= weight < 7 and self._is_one_sided(edge, link):
+        if self._completes(edge, link):
             return True
-        if link.found == edge.count and link.unbroken >= NEARLY_ALL * edge.count:
-            return weight >= 4 + alphabet.is_slot(link.step)
         weight -= 1.5 * alphabet.is_slot(link.step)
-        if weight < max(link.rarity + 2, 5.5):
+        # Chance is only estimated, so over hundreds of occurrences a slight surplus proves nothing.
+        if weight < max(link.rarity + 3, 7, 0.2 * habitual):
             return False
         if link.step in edge.steps or alphabet.overlap(link.step, edge.step):
             # A burst of a few actions keeps coming back to them.
@@ -110,13 +111,17 @@ class Grower:
         is_unfailing = link.found == edge.count >= 8 and link.unbroken >= 0.5 * edge.count
         return here >= (0.7 if is_unfailing else 0.8) * self.board.uses(link.step)
 
-    def _is_one_sided(self, edge: Edge, link: Link) -> bool:
-        """A step that is merely common turns up at the other end too, unless the session ends there."""
-        other = self._edge(edge.steps, -edge.side)
-        beyond = other.bits >> 1 if other.side == AFTER else other.bits << 1
-        has_room = (beyond & self.board.steps).bit_count() >= 0.5 * other.count
-        is_clean = link.unbroken == edge.count
-        return (has_room or is_clean) and other.link(link.step).found <= (1 - NEARLY_ALL) * edge.count
+    def _completes(self, edge: Edge, link: Link) -> bool:
+        """Whether every occurrence that is not chance has the step, which takes less evidence to show."""
+        weight, habitual = link.evidence
+        if weight < LIKELY or link.found < 0.5 * edge.count:
+            return False
+        real = min(max(self._habitual(edge.steps), habitual), edge.count)
+        if habitual < MOST * real or (real < MOST * edge.count and link.step in edge.steps):
+            return False
+        broken = max(real - unbroken(self.board.masks(edge.steps)).bit_count(), 0)
+        links, share = real * (len(edge.steps) - 1), 0.97 * real / edge.count
+        return weigh_as_a_step(link.counts, link.chances, edge.count, share, links, broken) >= LIKELY
 
     def _best_link(self, steps: str, side: int, least: float) -> Link | None:
         edge = self._edge(steps, side)
@@ -200,12 +205,15 @@ class Grower:
         link = edge.link(end)
         if link.evidence.weight >= CERTAIN and link.evidence.habitual >= MOST * edge.count:
             return False
-        gain = self.evidence(steps).weight - self.evidence(rest).weight
-        if len(rest) == 2 and gain >= link.rarity + 6:
+        without = self.evidence(rest).weight
+        gain = self.evidence(steps).weight - without
+        if len(rest) == 2 and gain >= (1.5 if without < 7 else link.rarity + 6):
             return False  # The rest is no habit by itself.
         if gain < -1 and link.unbroken < MOST * edge.count and link.evidence.weight < 5:
             return True
-        return not self._belongs(edge, link, FORK) and link.evidence.habitual < MOST * self._habitual(rest)
+        if self._belongs(edge, link, FORK):
+            return False
+        return link.evidence.habitual < MOST * self._habitual(rest) or gain < 2
 
     def filled(self, steps: str) -> str:
         """With a step that most occurrences have in one of their gaps."""

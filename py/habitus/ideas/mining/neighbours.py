@@ -23,6 +23,9 @@ class Link(NamedTuple):
     evidence: Evidence
     rarity: float
     """The log of the number of steps that are as likely to be there."""
+    counts: list[int]
+    chances: list[float]
+    """Both by the size of the gap."""
 
 
 class Edge:
@@ -72,27 +75,33 @@ class Edge:
         target = board.mask(step) & board.free & self.passable & ~(board.mask(but) if but else 0)
         look = following if self.side == AFTER else preceding
         counts = [bits.bit_count() for bits in look(self.bits, target, self.passable)]
-        chance = self._chance(step, but)
+        chance = self._chance(step, but, counts[0] / max(self.count, 1))
         chances = [chance * (1 - chance) ** gap for gap in range(MAX_GAP + 1)]
         evidence = weigh(counts, chances, self.count, 1, (CLEAN, INTERRUPTED))
-        return Link(step, sum(counts), counts[0], counts[0] - chance * self.count, evidence, -log(chance))
+        adjacent = counts[0] - chance * self.count
+        return Link(step, sum(counts), counts[0], adjacent, evidence, -log(chance), counts, chances)
 
-    def _chance(self, step: str, but: str | None) -> float:
-        """That a neighbour is `step`, were each occurrence shuffled into its session as one piece."""
+    def _chance(self, step: str, but: str | None, taken: float) -> float:
+        """That a neighbour is `step`, were each occurrence shuffled into its session as one piece.
+
+        The share `taken` of them have it beside them, and each of those leaves one fewer for the rest.
+        """
         board, wildcard = self.board, self.board.stream.alphabet.wildcard
         tally, lengths = board.tally(step), board.lengths
         less = board.tally(but) if but else None
         inside = sum(step in (own, wildcard[own]) for own in self.steps if own != but)
         stride = self.count / max(len(self._sample), 1)
         # A step never follows itself, so a common one is all the likelier to follow something else.
-        crowding = 0.7 / len(board.stream.members.get(step, step)) ** 0.5
+        crowding = board.stream.sameness(step)
         total = 0.0
         outside = len(self.steps) - 1
         for session, sampled in self._per_session.items():
             here = 1 + (sampled - 1) * stride
             uses = tally[session] - (less[session] if less else 0) - inside * here
             if uses > 0:
-                places = lengths[session] - here * outside - crowding * (uses - 1)
+                elsewhere = max(uses - 1 - taken * (here - 1), 0)
+                places = lengths[session] - here * outside - crowding * elsewhere - (here - 1) / 2
+                uses = max(uses - taken * (here - 1) / 2, uses / 2)
                 total += sampled * uses / (places if places > uses + 1 else uses + 1)
         sticky = stickiness(board, *(self.step, step)[:: self.side]) * board.uses(step) / board.unclaimed
         if wildcard[step] != wildcard[self.step] or but:

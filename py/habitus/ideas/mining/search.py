@@ -10,6 +10,7 @@ from typing import NamedTuple
 from habitus.ideas.mining.board import Board
 from habitus.ideas.mining.chance import expect_overall, greatest_search_cost, search_cost
 from habitus.ideas.mining.growth import CONTEXT, Grower
+from habitus.ideas.mining.insertions import with_insertion
 from habitus.ideas.mining.junctions import landmarks, take_turns
 from habitus.ideas.mining.long_runs import extent, from_its_start
 from habitus.ideas.mining.matching import unbroken, union, windows
@@ -45,6 +46,11 @@ def find_routines(
                 failures += 1
                 break
             steps = routine.steps
+            if len(steps) < min(limits.max_steps, CONTEXT) and (
+                longer := with_insertion(board, steps, 2 * limits.min_occurrences)
+            ):
+                board.claim(_own_steps(board, longer))
+                yield Routine(longer)
             marks = landmarks(board, steps) if long_runs or len(steps) > CONTEXT else []
             is_new = not any(
                 take_turns(board, *pair, length + len(steps))

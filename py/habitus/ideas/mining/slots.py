@@ -54,12 +54,10 @@ def _has_other_values(board: Board, steps: str, place: int) -> bool:
     masks[place] = board.mask(wildcard) & ~board.mask(usual) & rest
     if unbroken(masks).bit_count() < expect_overall(board, [mask.bit_count() for mask in masks]) - 1:
         return False
-    tallies = [board.tally(step) for step in steps]
-    tallies[place] = [every - one for every, one in zip(board.tally(wildcard), tallies[place], strict=True)]
     columns = trace(masks, board.steps)
     if _differ_in_shape(board.masks(steps), done, masks, columns[0].bit_count()):
         return False
-    weight, habitual = evidence_for(board, opened, columns, tallies)
+    weight, habitual = evidence_for(board, opened, columns, _left_over(board, steps, place))
     # The user may choose between just two of many values.
     for second, count in Counter(board.symbols(columns[place] if weight < 10 else 0)).most_common(1):
         if count > max(1, LEAST_SHARE * done):
@@ -68,7 +66,7 @@ def _has_other_values(board: Board, steps: str, place: int) -> bool:
             choices = max(len(board.stream.members[wildcard]) - 1, 1)
             weight, habitual = max((weight, habitual), (alone.weight - log(choices), alone.habitual))
     share = habitual / (done + habitual or 1)
-    if share < LEAST_SHARE or weight < (3.2 if share >= 0.22 else 4.5):
+    if share < LEAST_SHARE or weight < (3.7 if share >= 0.22 else 5):
         return False
     if len(steps) == 2 or 0 < place < len(steps) - 1:
         return True
@@ -79,6 +77,18 @@ def _has_other_values(board: Board, steps: str, place: int) -> bool:
     return beside.found >= 0.7 * edge.count or (
         beside.evidence.weight >= 1.5 and beside.evidence.habitual >= 0.5 * habitual
     )
+
+
+def _left_over(board: Board, steps: str, place: int) -> list[list[int]]:
+    """What each session has to make the routine with another value: the steps that its usual runs leave."""
+    usual = steps[place]
+    tallies = [board.tally(step).copy() for step in steps]
+    for session, runs in Counter(board.sessions_of(board.positions(board.trace(steps)[0]))).items():
+        for tally in tallies:
+            tally[session] = max(tally[session] - runs, 0)
+    every = board.tally(board.stream.alphabet.wildcard[usual])
+    tallies[place] = [each - one for each, one in zip(every, board.tally(usual), strict=True)]
+    return tallies
 
 
 def _differ_in_shape(masks: list[int], count: int, other_masks: list[int], other_count: int) -> bool:

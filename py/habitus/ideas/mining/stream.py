@@ -68,11 +68,19 @@ class Stream:
         self.uses = Counter(self.text)
         del self.uses[BREAK]
         self.size = self.uses.total()
+        self._sameness: dict[str, float] = {}
         self.members: dict[str, list[str]] = {}
         """The symbols in use under each wildcard."""
         for symbol, count in list(self.uses.items()):
             self.members.setdefault(alphabet.wildcard[symbol], []).append(symbol)
             self.uses[alphabet.wildcard[symbol]] += count
+
+    def sameness(self, symbol: str) -> float:
+        """The chance that two of a symbol's steps are the same action. Only a wildcard's can differ."""
+        if symbol not in self._sameness:
+            squares = sum([self.uses[member] ** 2 for member in self.members.get(symbol, symbol)])
+            self._sameness[symbol] = squares / self.uses[symbol] ** 2
+        return self._sameness[symbol]
 
     def indexes(self, position: int) -> list[int]:
         """Where in the history the step at a position is: once for each time in a row that it was done."""
