@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from evals.ideas import logs
-from evals.ideas.accuracy import scores
+from evals.ideas.accuracy import generated, scores
 from evals.ideas.scoring import is_right, mine
 from habitus.ideas.mining.pattern import Pattern
 from habitus.log.actions import Kind
@@ -53,3 +53,8 @@ def test_only_the_exact_routine_is_right():
     answers = [[a, b, c, d], [a, b, c], [a, b, c, d, a], [b, c, d, a], [a, slot, c, d]]
     judged = [is_right(Pattern("sequence", steps, [], 2, 1, steps), routine) for steps in answers]
     assert judged == [True, False, False, False, False]
+
+
+def test_common_routines_in_a_large_log_do_not_hide_the_rarer_ones():
+    for _, log in generated("everyday", {50_000: 2}, 90_001):
+        assert len(mine(log)) == len(log.routines)

@@ -119,3 +119,7 @@ def test_more_kinds_than_a_byte_holds_or_than_come_before_the_surrogates():
     [pattern] = [each for each in mine(history) if each.steps[0].intent == "A"]
     assert (spelled(pattern.steps), len(pattern.occurrences)) == ("ABC", 9)
     assert math.isfinite(pattern.score)
+
+
+def test_two_routines_that_differ_by_an_inserted_step_are_both_found():
+    assert {steps for steps, _ in found(among_noise(["ABCD", "ABXCD"] * 10))} == {"ABCD", "ABXCD"}

@@ -35,7 +35,8 @@ def find_routines(
     board: Board, seeds: Iterable[str], limits: Limits, recollection: Recollection
 ) -> Iterator[Routine]:
     patience = 8 + 60_000 // (board.stream.size + 1000)
-    failures = found = 0
+    failures = 0
+    found: list[set[str]] = []
     recollection.begin_run()
     grower = Grower(board, limits.min_occurrences)
     long_runs: list[tuple[list[int], int]] = []
@@ -43,7 +44,8 @@ def find_routines(
         while _is_alive(board, seed, limits):
             routine = _routine_of(grower, seed, limits, recollection)
             if routine is None:
-                failures += 1
+                # What a routine leaves of its own seeds still ranks high, and says nothing of those below.
+                failures += not any(set(seed) <= steps for steps in found)
                 break
             steps = routine.steps
             if len(steps) < min(limits.max_steps, CONTEXT) and (
@@ -61,10 +63,10 @@ def find_routines(
                 long_runs.append((marks, len(steps)))
             board.claim(extent(board, steps) if len(steps) > CONTEXT else _own_steps(board, steps))
             grower = Grower(board, limits.min_occurrences)
-            found += 1
+            found.append({*steps, *(board.stream.alphabet.wildcard[step] for step in steps)})
             if is_new:
                 yield routine
-        if failures >= patience or found >= MAX_ROUTINES:
+        if failures >= patience or len(found) >= MAX_ROUTINES:
             return
 
 
