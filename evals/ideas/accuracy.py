@@ -60,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("families", nargs="*", default=list(FAMILIES), metavar="FAMILY")
     parser.add_argument("--outside", action="store_true", help="the second set of generators")
-    parser.add_argument("--first-seed", type=int, default=5_000)
+    parser.add_argument("--first-seed", type=int, default=200_000)
     arguments = parser.parse_args()
     for family in arguments.families:
         by_size = (outside_scores if arguments.outside else scores)(
