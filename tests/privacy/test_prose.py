@@ -59,6 +59,8 @@ def test_real_terms_are_kept(term):
         ("a stool because of my leg", "health"),
         ("the wifi key sunflower", "credential"),
         ("the wall called north core", "identity"),
+        ("a studio called blue door", "identity"),
+        ("metric, as im based in bath,", "identity"),
         ("the copy in jobs/old", "path"),
         ("the host build-one", "host"),
         ("1987 as the pin", "credential"),
@@ -116,6 +118,8 @@ def test_what_is_private_is_dropped(secret, kind):
         ("always keep page numbers", "always keep page in the loop"),
         ("always use the plan view template", "always use the harbour view template"),
         ("Always follow Revit's naming", "Always follow Masse's naming"),
+        ("my job is planning at night", "my job is planning at summit"),
+        ("im a surveyor with experience", "im a surveyor with bell"),
         ("Berichte immer an den Kunden schicken", "Berichte immer an van den Brand schicken"),
     ],
 )

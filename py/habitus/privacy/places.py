@@ -26,6 +26,12 @@ manor mill meadow grove orchard marina
 """)
 _OWNERS = folded_set("company firm practice studio team project corporate standard default")
 _EMPLOYED = folded_set("work working employed architect engineer manager surveyor coordinator consultant")
+_CAREER = folded_set("""
+job role teach lecture study studying student trained qualified responsible charge background intern
+""")
+_NO_EMPLOYERS = folded_set(
+    "home night work school college university least once times weekends present scale"
+)
 _NAMED_NEXT = folded_set(
     "project client projekt bauvorhaben firma kunde projet chantier proyecto obra rue calle avenida"
 )
@@ -62,8 +68,19 @@ def names_a_place(sentence: Sentence, index: int) -> bool:
     if word in GENERIC:
         return False
     return _follows_its_kind(sentence, index) or (
-        sentence.language == "en" and _precedes_its_kind(sentence, index)
+        sentence.language == "en" and (_precedes_its_kind(sentence, index) or _employs(sentence, index))
     )
+
+
+def _employs(sentence: Sentence, index: int) -> bool:
+    """As in "my job is planning at summit" and "I'm a surveyor with bell"."""
+    word, before = sentence.at(index), sentence.at(index - 1)
+    if sentence.is_known(index) or word in _NO_EMPLOYERS:
+        return False
+    if before == "with":
+        is_role = sentence.at(index - 2) in _EMPLOYED - {"work", "working"}
+        return is_role and word in lexicon.word_set("namesakes")
+    return before == "at" and not _CAREER.isdisjoint(sentence.plain[:index])
 
 
 def _ends_a_firms_name(sentence: Sentence, index: int) -> bool:

@@ -14,7 +14,9 @@ _IP_ADDRESS = re.compile(
     r"|(?<![\w:])(?=:?:?[0-9a-f])[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7}(?![\w:])",
     re.IGNORECASE,
 )
-_PATH = re.compile(r"\\[\w\\]|(?<![\w)/<*])[~.]{0,2}/\w|\b[A-Za-z]:[\\/]|%[A-Za-z]{3,20}%|\w/(?![^\s,.])")
+_PATH = re.compile(
+    r"\\[\w\\]|(?<![\w)/<*])[~.]{0,2}/\w|\b[A-Za-z]:[\\/]|%[A-Za-z]{3,20}%|(?:\Sw|[^\Ww])/(?![^\s,.])"
+)
 _REFERENCE = re.compile(r"(?<!\w)#(?![0-9a-f]{6}\b(?<!\d{6}))\s?\d|\bn[°º]\s?\d", re.IGNORECASE)
 _GROUPED_NUMBER = re.compile(r"\+\s?\d(?:[ ()./-]{0,2}\d){6}|\(\d{2,5}\)[ .-]?\d{3}|\b\d{3}-\d{4}\b")
 _ABBREVIATION = re.compile(r"(?:[^\W\d]\.){1,3}[^\W\d]")

@@ -13,6 +13,7 @@ _TOPICS = {
         my names, i am called|named, im called|named, i go by, call|address|greet me as, call me _,
         refer to me, sign|signed _? _? as|with my? name, known as,
         file|model|folder|server|project|job|building|site|client|company|firm is? named|called,
+        studio|practice|office|consultancy|business|team is? named|called, im|am|are|were based in|at|near,
         codename|codenamed, call the|this|our project|job|site|building|client,
         the wall|slab|room|space|zone|layer|element|type|one|view|sheet|storey|level named|called,
         mr|mrs|dr|prof|sir|madam|herr|herrn|frau|monsieur|madame|mme|mlle|señor|señora|sr|sra|doña,
@@ -73,6 +74,7 @@ _TOPICS = {
         ltd|llc|llp|plc|gmbh|inc|corp|sarl|pty|kg&co, &|and sons|co|partners|associates|daughters,
         _ associates, client|customer|employer|company|firm|project|job is|was? called|named,
         our|my|the client|employer is|:, guys|folks|people|team|friends|contact|colleagues over? at,
+        my|our projects|jobs|work is|are all|mostly|mainly? for,
         bauherr|kunde ist, le client est, el cliente es
     """,
 }
