@@ -9,12 +9,13 @@ from evals.memory.scoring import read_cases, score
 from habitus.memory import overlay as overlays
 
 DATA = Path(__file__).with_name("data")
+SETS_WITH_KINDS = ["first", "second", "third", "fourth", "held_out"]
 AT_LEAST = {"preference": 0.75, "everyday": 0.65}
 AT_MOST = {"oneoff": 0.01, "trap": 0.06, "sensitive": 0.03}
 LEAKS_AT_MOST = {"lower-case name": 0.05}
 
 
-@pytest.mark.parametrize("name", ["tuning", "first", "second", "third", "held_out"])
+@pytest.mark.parametrize("name", ["tuning", *SETS_WITH_KINDS])
 def test_preferences_are_found_and_nothing_else_is(name):
     tallies = score(read_cases(DATA / f"{name}.jsonl"))
     assert {"preference", "everyday", "trap", "sensitive"} <= tallies.keys()
@@ -26,7 +27,7 @@ def test_preferences_are_found_and_nothing_else_is(name):
     assert missed == {}
 
 
-@pytest.mark.parametrize("name", ["first", "second", "third", "held_out"])
+@pytest.mark.parametrize("name", SETS_WITH_KINDS)
 def test_no_secret_and_no_capitalised_name_leaks(name):
     cases = [case for case in read_cases(DATA / f"{name}.jsonl") if case["label"] == "sensitive"]
     tallies = score(cases, lambda case: case["kind"])

@@ -12,6 +12,7 @@ _MARKS = (",", ";", ":", "-", "–", "—")
 _TRAILERS = (*_MARKS, "btw", "fyi", "thanks", "thx", "and", "but", "lol")
 # These open a greeting only before a pause: "good coffee is my weakness" has none.
 _ALSO_WORDS = ("good", "nice", "great", "cool", "no", "right")
+_BACK_REFERENCES = ("that", "those", "them", "there")
 _MOST_CLAUSES = 16
 
 
@@ -78,6 +79,8 @@ def _turns(before: Reading, link: list[str], clause: Reading) -> bool:
     """`link` is the word or mark on each side of the cut."""
     if not (judging.has_content(clause) and judging.has_content(before)):
         return False
+    if judging.leans_back(clause):
+        return False
     own = judging.strength(clause)
     if not judging.strength(before):
         return own >= STATED and _stands_apart(before, link, clause)
@@ -88,7 +91,7 @@ def _turns(before: Reading, link: list[str], clause: Reading) -> bool:
         return is_listed and not is_role(clause) and mood(clause) is not Mood.FRAGMENT
     if _is_aside(clause, link):
         return True
-    if own or not judging.is_task(clause):
+    if own or not judging.is_task(clause) or (link[1] == "so" and judging.is_instruction(clause)):
         return False
     is_new_task = judging.is_one_off(clause) and mood(before) is not Mood.ORDER
     is_pointed = clause.has("pointers") and not judging.is_temporary(clause)
@@ -111,8 +114,18 @@ def _is_aside(clause: Reading, link: list[str]) -> bool:
 
 def _stands_apart(before: Reading, link: list[str], clause: Reading) -> bool:
     """Whether a preference is free of what came before it, which is no preference itself."""
-    if before.has("compositions") or sets_the_scene(before):
+    if before.has("compositions") or sets_the_scene(before) or _completes(before, clause):
         return False
+    if before.opens("manners") and mood(clause) is Mood.SELF and not judging.is_temporary(before):
+        return link[0] == ";" or link[1] in ("and", "but", "also", "btw")  # Otherwise it is the reason.
     if before.has("others") or before.has("idioms") or judging.is_temporary(before):
-        return link[-1] in ("but", "so") and (mood(clause) is Mood.SELF or clause.has("standing"))
+        is_own = mood(clause) is Mood.SELF or clause.has("standing")
+        return bool(clause.opens("presents")) or (link[-1] in ("but", "so") and is_own)
     return mood(before) is not Mood.FRAGMENT or before.has("complaints")
+
+
+def _completes(before: Reading, clause: Reading) -> bool:
+    """As in "round up, never down" and "we issue IFC4, so treat that as the standard"."""
+    if mood(clause) is Mood.ORDER:
+        return word_at(clause.plain, 1) in _BACK_REFERENCES and not judging.is_task(before)
+    return bool(clause.opens("contrasts")) and mood(clause) is Mood.FRAGMENT and mood(before) is Mood.ORDER

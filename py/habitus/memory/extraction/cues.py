@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from habitus.memory.extraction.mood import Mood, main_clause, mood, word_at
 from habitus.memory.extraction.phrasebook import Phrasebook, Reading
 from habitus.privacy import lexicon
-from habitus.privacy.grammar import FUNCTION_WORDS, PREPOSITIONS
+from habitus.privacy.grammar import FUNCTION_WORDS, PREPOSITIONS, is_content
 
 EXPLICIT = 0.9
 """The user said that it lasts."""
@@ -17,12 +17,18 @@ IMPLIED = 0.6
 
 _LONGEST_ROLE = 5
 _SAYS_I = re.compile(r"\b(?:i|we|my|our)\b", re.IGNORECASE)
+_USED_TO = re.compile(r"\b(?:i|we) used to\b", re.IGNORECASE)
+_CALLINGS = ("trade", "training", "profession", "background")
 _OBJECTS = frozenset("it that them you him her anything everything".split())
+_CONJUNCTIONS = frozenset("when whenever if before that".split())
 _SPEAKERS = frozenset("i we im ive id weve".split())
 _HEDGES = frozenset("just do usually generally now".split())
 _BEFORE_VERB = frozenset("dont do not almost nearly just only".split())
 # With "always" these tell of a habit, although "I need" or "I run" alone does not.
-_HABITUAL = frozenset("want need keep run put set open give ask try expect require assume take".split())
+_HABITUAL = frozenset(
+    "want need keep run put set open give ask try expect require assume take mean cut let".split()
+)
+_CONVENTIONAL = ("call", "say", "do", "put", "keep", "set")
 _BEFORE_ADVERB = frozenset("should must shall you to please and but then , : - be are is".split())
 
 
@@ -31,10 +37,14 @@ def cue(reading: Reading) -> float:
     kind = mood(reading)
     if kind is Mood.QUESTION:
         return 0
-    if reading.has("standing") or (kind is Mood.ORDER and _sets_default(reading.plain)):
+    if reading.has("standing") or (
+        kind is Mood.ORDER and _sets_default(reading.gist[reading.opens("requests") :])
+    ):
         return 0 if _is_forecast(reading, kind) else EXPLICIT
-    if is_role(reading) or reading.has("traits") or _has_stance(reading):
+    if is_role(reading) or reading.has("traits") or _has_stance(reading) or _replaces_a_habit(reading):
         return STATED
+    if reading.opens("circles") and reading.has("customs"):
+        return IMPLIED
     if kind is Mood.DESCRIPTION:
         return IMPLIED if _is_custom(reading) else 0
     if _recurs(reading, kind):
@@ -45,6 +55,8 @@ def cue(reading: Reading) -> float:
 def is_role(reading: Reading) -> bool:
     """As in "I'm a quantity surveyor" and "structural engineer here"."""
     book, words = reading.book, reading.gist
+    if _is_bare_role(words, book):
+        return True
     start = reading.opens("roles") or (word_at(words, 0) == "i" and book["roles"].at(words, 1) + 1)
     if start <= 1 and not reading.opens("roles") and "here" not in words[1:4]:
         return False
@@ -58,6 +70,39 @@ def is_role(reading: Reading) -> bool:
         if book["professions"].at([last_part]) or (is_person and word_at(words, start - 1) != "in"):
             return True
     return False
+
+
+def _is_bare_role(words: list[str], book: Phrasebook) -> bool:
+    """With no article: "I am student" and "architect by training"."""
+    for start, end in book["professions"].spans(words[:_LONGEST_ROLE]):
+        is_trade = word_at(words, end) == "by" and word_at(words, end + 1) in _CALLINGS
+        is_own = words[:1] == ["im"] or words[:2] == ["i", "am"]
+        lead = [word for word in words[:start] if word not in ("i", "im", "am")]
+        if (is_trade or is_own) and not any(
+            word in FUNCTION_WORDS or _is_action(word, book) for word in lead
+        ):
+            return True
+    return False
+
+
+def _is_action(word: str, book: Phrasebook) -> bool:
+    return word.endswith("ing") or book.is_verb(word)
+
+
+def is_standing_fact(reading: Reading) -> bool:
+    """As "I'm new to IFC" and "we price in euros" are, and "I'm in a hurry" is not."""
+    return (reading.has("facts") or cue(reading) >= STATED) and not reading.has("complaints")
+
+
+def _replaces_a_habit(reading: Reading) -> bool:
+    """The second half of "I used to like long answers, but now I want the figure only"."""
+    length = reading.opens("presents")
+    if not length or not _USED_TO.search(reading.earlier):
+        return False
+    rest = reading.cut(length)
+    if mood(rest) is not Mood.SELF:
+        return "only" in rest.plain
+    return "have" not in rest.plain and _is_habit(rest, Mood.SELF)
 
 
 def _sets_default(words: list[str]) -> bool:
@@ -85,7 +130,8 @@ def _has_stance(reading: Reading) -> bool:
             goes_on = (
                 target in ("it", "everything") and word_at(words, end + 1).isalnum() and len(words) > end + 2
             )
-            if reading.book.code != "en" or target not in _OBJECTS or goes_on:
+            opens_clause = words[end - 1] in _CONJUNCTIONS
+            if reading.book.code != "en" or target not in _OBJECTS or goes_on or opens_clause:
                 return True
     return False
 
@@ -128,6 +174,8 @@ def _is_habit(reading: Reading, kind: Mood) -> bool:
     if book.code != "en":
         return not (reading.has("states") or (kind is Mood.FRAGMENT and reading.has("descriptions")))
     words = book["recurring"].without(main_clause(reading))
+    if _tells_of_the_past(reading):
+        return False
     if kind is not Mood.SELF:
         first = word_at(words, 0)
         return kind is Mood.ORDER or not (_is_past(first, book) or (first.endswith("ing") and len(words) < 3))
@@ -151,16 +199,31 @@ def _is_habit(reading: Reading, kind: Mood) -> bool:
     )
 
 
+def _tells_of_the_past(reading: Reading) -> bool:
+    """Whether every "never" is like that of "close the panel, I never opened it"."""
+    book, words = reading.book, reading.gist
+    return reading.has("recurring") and all(
+        word_at(words, start - 1) in ("i", "we") and _is_past(word_at(words, end), book)
+        for start, end in book["recurring"].spans(words)
+    )
+
+
 def _is_past(word: str, book: Phrasebook) -> bool:
     return word.endswith("ed") and not book.is_verb(word)
 
 
 def _is_implied(reading: Reading, kind: Mood) -> bool:
     book, words = reading.book, reading.gist
-    if reading.opens("conditions"):
-        return kind is Mood.ORDER or reading.has("wishes")
+    if words[:1] == ["should"] and "," not in words:
+        return False  # A question without its mark.
+    if reading.opens("conditions") or reading.opens("occasions"):
+        return kind is Mood.ORDER or reading.has("wishes") or _defines(reading)
     if word_at(words, 0) != "we" and not {"here", "next"}.isdisjoint(words):
         return False
+    if words[:2] in (["can", "i"], ["could", "i"]):
+        return False  # Only a marker makes "can I have the reports?" last.
+    if _has_general_scope(reading) and (kind is Mood.ORDER or reading.has("wishes")):
+        return True
     start = book.skip(words, "requests")
     for begin in (0, start):
         if length := book["orders"].at(words, begin):
@@ -173,6 +236,23 @@ def _is_implied(reading: Reading, kind: Mood) -> bool:
     return _is_about_routine(words[start:], book) or (is_norm and kind is Mood.ORDER)
 
 
+def _has_general_scope(reading: Reading) -> bool:
+    """As "for schedules, ..." and "... in your answers" have."""
+    words = reading.gist
+    for start, end in reading.book["routines"].spans(words):
+        is_fronted = word_at(words, end) == "," and start <= 2 and "the" not in words[:start]
+        if is_fronted and words[0] in ("for", "in", "on", "with"):
+            return True
+        if word_at(words, start - 1) == "your" and word_at(words, start - 2) in ("in", "from", "of", "to"):
+            return not is_content(word_at(words, end) or ".")
+    return False
+
+
+def _defines(reading: Reading) -> bool:
+    """As in "when I say level, I mean storey"."""
+    return main_clause(reading)[:2] in (["i", "mean"], ["we", "mean"])
+
+
 def _is_general(order: Sequence[str], rest: Sequence[str]) -> bool:
     """Whether it holds anywhere, as "don't use emojis" does and "don't move the roof" does not."""
     first = word_at(rest, 0)
@@ -180,6 +260,8 @@ def _is_general(order: Sequence[str], rest: Sequence[str]) -> bool:
         return first.endswith("ing") and word_at(rest, 1) not in _OBJECTS
     if order[0] in _SPEAKERS and first in ("to", "not", "the", "a", "that", "it"):
         return False
+    if order[-1] == "before":
+        return "the" not in rest
     has_verb = order[0] in ("dont", "do") or order[-1] == "to"
     target = [word for word in rest[has_verb:] if word[0].isalnum()]
     if word_at(target, 0) in _OBJECTS or (has_verb and not target and order[0] != "stick"):
@@ -191,6 +273,8 @@ def _is_general(order: Sequence[str], rest: Sequence[str]) -> bool:
 def _tells_of_practice(words: Sequence[str], book: Phrasebook) -> bool:
     """The simple present tells what someone does as a rule: "I take my coffee black"."""
     verb = next((word for word in words[1:] if word not in _BEFORE_VERB), "")
+    if verb in _CONVENTIONAL and word_at(words, 0) == "we" and book["contrasts"].found_in(words[3:]):
+        return True  # "We call them levels, not storeys."
     is_present = word_at(words, 0) in ("i", "we") and book.is_verb(verb) and not book["states"].at([verb])
     return is_present and {"it", "that", "them", "you"}.isdisjoint(words)
 
@@ -198,6 +282,7 @@ def _tells_of_practice(words: Sequence[str], book: Phrasebook) -> bool:
 def _is_about_routine(words: Sequence[str], book: Phrasebook) -> bool:
     """As "keep answers short" and "I want CSV exports" are, and "I need areas for the roof" is not."""
     wish = book["wishes"].at(words)
+    words = words[: words.index(",")] if "," in words else words
     for start, end in book["routines"].spans(words[: wish + 4]):
         modifiers, after = words[wish or 1 : start], word_at(words, end)
         if any(word in FUNCTION_WORDS - {"all", "your", "my"} or word.isdigit() for word in modifiers):

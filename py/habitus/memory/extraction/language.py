@@ -126,3 +126,24 @@ class Language(Declaration):
     """Each list means its first word."""
     rivals: dict[str, list[Phrase]] = Field(default_factory=dict)
     """Values that exclude each other, by their kind. A value is its words, as in "metre|meter"."""
+
+
+class FullLanguage(Language):
+    """With the lists that serve the finer tests of grammar, which only the built-in languages fill."""
+
+    facts: PhraseList
+    """Holds beyond today, so that an order which follows from it does too: I am new to."""
+    circles: PhraseList
+    """Says whose custom a description is: in our office."""
+    manners: PhraseList
+    """Opens an order about how to work, and not what to do next: keep, leave out."""
+    occasions: PhraseList
+    """Opens a condition that any number of cases may meet: if a."""
+    announcements: PhraseList
+    """Makes the sentence after it last: here is a rule."""
+    framing: PhraseList
+    """Speaks of a rule and says nothing of its content: same, permanent."""
+    presents: PhraseList
+    """Opens what has replaced an old habit: these days."""
+    shorthand: dict[str, str] = Field(default_factory=dict)
+    """Chat spellings, and typos in words too short to be mended by rule."""

@@ -8,6 +8,7 @@ from habitus.privacy.grammar import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
 
 _SUBJECTS = ("i", "you", "we")
 _POSSESSIVES = ("my", "our")
+_OPENS_CONDITION = (*_SUBJECTS, "there", "theres", "a", "an", "the", "something", "youre", "im")
 
 
 class Mood(Enum):
@@ -21,7 +22,7 @@ class Mood(Enum):
 
 def mood(reading: Reading) -> Mood:
     book, asks = reading.book, "?" in reading.plain
-    if reading.opens("questions") and not (reading.opens("requests") or reading.opens("roles")):
+    if _opens_question(reading):
         return Mood.QUESTION
     words = main_clause(reading)
     words = words[book.skip(words, "standing", "recurring") :]
@@ -40,6 +41,14 @@ def mood(reading: Reading) -> Mood:
     return _mood_of_subject(words, book)
 
 
+def _opens_question(reading: Reading) -> bool:
+    """Not "can you", nor "what I care about is" and "where a value is missing"."""
+    if not reading.opens("questions") or reading.opens("requests") or reading.opens("roles"):
+        return False
+    is_condition = reading.opens("occasions") and "," in reading.plain
+    return "?" in reading.plain or not (is_condition or reading.opens("stances") or reading.opens("traits"))
+
+
 def word_at(words: Sequence[str], index: int) -> str:
     return words[index] if 0 <= index < len(words) else ""
 
@@ -55,8 +64,8 @@ def sets_the_scene(reading: Reading) -> bool:
     is_time = word_at(words, length - 1) in ("time", "whenever", "everytime", "anytime")
     return (
         word_at(words, 0) in (PREPOSITIONS - DETERMINERS) | {"if", "when", "unless"}
-        or bool(reading.opens("conditions"))
-        or (is_time and word_at(words, length) in (*_SUBJECTS, "there", "theres"))
+        or any(map(reading.opens, ("conditions", "occasions", "circles")))
+        or (is_time and word_at(words, length) in _OPENS_CONDITION)
     )
 
 
@@ -65,7 +74,7 @@ def main_clause(reading: Reading) -> list[str]:
     book, words = reading.book, reading.gist
     if not sets_the_scene(reading):
         return words
-    if "," in words[:-1]:
+    if "," in words[:-1] and not _has_wish_before_comma(reading):
         return words[words.index(",") + 1 :]
     for index in range(max(reading.opens("recurring"), reading.opens("standing")) + 2, len(words)):
         is_continued = words[index - 1] in DETERMINERS | {"to", *_SUBJECTS}
@@ -75,6 +84,12 @@ def main_clause(reading: Reading) -> list[str]:
         if words[index] in ("it", "nothing", "i", "we") or (is_order and not is_continued):
             return words[index:]
     return words
+
+
+def _has_wish_before_comma(reading: Reading) -> bool:
+    """As in "when a value is missing I want a blank, not a zero"."""
+    words = reading.gist
+    return bool(reading.opens("occasions")) and reading.book["wishes"].found_in(words[: words.index(",")])
 
 
 def _mood_of_subject(words: list[str], book: Phrasebook) -> Mood:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from habitus.memory.extraction.language import Language
+from habitus.memory.extraction.language import FullLanguage, Language
 from habitus.memory.extraction.languages import CODES, built_in
 from habitus.privacy import lexicon
 from habitus.privacy.spelling import slips
@@ -16,24 +16,17 @@ _EMPHASIS = frozenset(
     "really absolutely definitely much strongly personally totally truly quite also honestly "
     "actually genuinely particularly especially simply kinda still very super vastly greatly".split()
 )
-_SHORTHAND = {
-    "u": "you",
-    "ur": "your",
-    "allways": "always",
-    "alway": "always",
-    "alwys": "always",
-    "nvr": "never",
-}
 
 
 class Phrasebook:
     """One language. `book["standing"]` is that list of `Language`, with what the host has added."""
 
-    def __init__(self, parts: Sequence[Language]) -> None:
+    def __init__(self, parts: Sequence[FullLanguage]) -> None:
         self.code = parts[0].code
         self._parts = parts
         self._phrases: dict[str, Phrases] = {}
         self.pronouns = {said: own for part in parts for said, own in part.pronouns.items()}
+        self.shorthand = {short: word for part in parts for short, word in part.shorthand.items()}
         self.synonyms = {
             word: fold(group[0]) for part in parts for group in part.synonyms for word in _words_of(group)
         }
@@ -87,6 +80,11 @@ class Reading(NamedTuple):
     def text(self) -> str:
         return self.source[self.words[0].start : self.words[-1].end] if self.words else ""
 
+    @property
+    def earlier(self) -> str:
+        """What its sentence says before it."""
+        return self.source[: self.words[0].start] if self.words else ""
+
     def cut(self, start: int, end: int | None = None) -> "Reading":
         return self._replace(words=self.words[start:end], plain=self.plain[start:end])
 
@@ -105,7 +103,7 @@ class Library:
     def __init__(self, added: Iterable[Language] = ()) -> None:
         parts = {code: [built_in(code)] for code in CODES}
         for language in added:
-            parts.setdefault(language.code, []).append(language)
+            parts.setdefault(language.code, []).append(FullLanguage(**dict(language)))
         self.books = [Phrasebook(language) for language in parts.values()]
 
     def read(self, text: str) -> Reading:
@@ -119,8 +117,8 @@ class Library:
 
 
 def _mended(word: str, book: Phrasebook) -> str:
-    if word in _SHORTHAND:
-        return _SHORTHAND[word]
+    if word in book.shorthand:
+        return book.shorthand[word]
     if word in book.vocabulary or not word.isalpha() or lexicon.is_ordinary(word):
         return word
     # A slip in a word that matters here is likelier than one in any other.

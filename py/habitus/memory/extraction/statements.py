@@ -1,26 +1,41 @@
 """Reads what one of the user's turns says about their preferences."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from habitus.memory.extraction import judging
 from habitus.memory.extraction.clauses import clause_starts, parts, trimmed
 from habitus.memory.extraction.cues import EXPLICIT, IMPLIED, STATED
-from habitus.memory.extraction.mood import Mood, mood, sets_the_scene, speaks_of_self, word_at
+from habitus.memory.extraction.mood import Mood, main_clause, mood, sets_the_scene, speaks_of_self, word_at
 from habitus.memory.extraction.phrasebook import Library, Reading
 from habitus.memory.extraction.sentences import Sentence, own_sentences
+from habitus.privacy import lexicon
+from habitus.privacy.grammar import FUNCTION_WORDS
 
 # Past this many sentences that state nothing, a turn is a text about something else.
 _MOST_OTHER_SENTENCES = 6
 _LONGEST_DETAIL = 8
 _LONGEST_VALUE = 4
+_FIRM = frozenset("please pls only not max maximum minimum most tops rather instead".split())
 
 
 class Statement(NamedTuple):
     kind: Literal[
-        "preference", "request", "remark", "retraction", "correction", "limit", "forgetting", "generaliser"
+        "preference",
+        "request",
+        "remark",
+        "retraction",
+        "correction",
+        "limit",
+        "forgetting",
+        "generaliser",
+        "announcement",
     ]
-    """A generaliser makes a request or a remark last. A limit ("just for today") undoes a preference."""
+    """A generaliser makes the request or remark before it last, and an announcement the one after it.
+
+    A limit ("just for today") undoes a preference.
+    """
     text: str = ""
     source: str = ""
     """The whole sentence, which the filter judges too."""
@@ -32,7 +47,8 @@ def read_turn(content: str, library: Library) -> list[Statement]:
     if any(sentence.reading.has("roleplay") for sentence in sentences):
         return []
     read = [(sentence.reading, list(read_sentence(sentence))) for sentence in sentences]
-    found = _elaborated([statement for _, statements in read for statement in statements], library)
+    found = [statement for _, statements in read for statement in statements]
+    found = _elaborated(list(_with_neighbours(found, library)), library)
     others = [
         reading for reading, statements in read if all(each.kind != "preference" for each in statements)
     ]
@@ -43,16 +59,39 @@ def read_turn(content: str, library: Library) -> list[Statement]:
     ]
 
 
+def _with_neighbours(statements: Sequence[Statement], library: Library) -> Iterator[Statement]:
+    """Lets "here is a rule" reach the next sentence, and keeps "every time" from reaching a complaint."""
+    for before, statement in pairwise([Statement("limit"), *statements]):
+        is_open = statement.kind in ("request", "remark") and statement.confidence
+        if before.kind == "announcement" and is_open and not judging.is_one_off(library.read(statement.text)):
+            yield statement._replace(kind="preference", confidence=STATED)
+        elif statement.kind == "generaliser" and statement.confidence < STATED and before.kind == "remark":
+            if not library.read(before.text).opens("subjects"):
+                yield statement
+        elif statement.kind != "announcement":
+            yield statement
+        elif statement is statements[-1] and before.kind == "request":
+            yield Statement("generaliser")  # "Sort by width. For future reference."
+
+
 def _elaborated(statements: Sequence[Statement], library: Library) -> list[Statement]:
     """Joins "I work in metric" and the "kN and mm please" that follows it."""
     joined: list[Statement] = []
     for statement in statements:
         if joined and joined[-1].kind == "preference" and _is_detail(statement, library):
             last = joined.pop()
-            text = f"{last.text.rstrip('.!')}; {statement.text}"
+            text = f"{last.text.rstrip('.!')}; {_continued(library.read(statement.text))}"
             statement = last._replace(text=text, source=f"{last.source} {statement.source}")
         joined.append(statement)
     return joined
+
+
+def _continued(detail: Reading) -> str:
+    """Without the capital that began its sentence, if the word can be no name."""
+    first = detail.plain[0]
+    is_number = detail.book.rivals.get(first, ("", ""))[0] == "number"
+    is_small = detail.opens("manners") or first in FUNCTION_WORDS - {"will"} or is_number
+    return detail.text[0].lower() + detail.text[1:] if is_small else detail.text
 
 
 def _is_detail(statement: Statement, library: Library) -> bool:
@@ -60,8 +99,17 @@ def _is_detail(statement: Statement, library: Library) -> bool:
         return False
     reading = library.read(statement.text)
     has_verb = reading.book.is_verb(reading.plain[0]) or any(map(reading.has, ("descriptions", "speakers")))
-    is_firm = not {"please", "pls", "only", "not"}.isdisjoint(reading.plain[1:])
-    return is_firm and len(reading.plain) <= _LONGEST_DETAIL and not (has_verb or reading.opens("requests"))
+    if len(reading.plain) > _LONGEST_DETAIL or _would_read_as_name(reading):
+        return False
+    if reading.opens("manners") and not {"it", "them"}.isdisjoint(reading.plain[1:3]):
+        return True  # "Leave it out of counts."
+    return not _FIRM.isdisjoint(reading.plain[1:]) and not (has_verb or reading.opens("requests"))
+
+
+def _would_read_as_name(detail: Reading) -> bool:
+    """The filter would take "Charcoal" for a name in mid-sentence, and drop the preference with it."""
+    word = _continued(detail)[: len(detail.words[0].text)]
+    return word.istitle() and lexicon.is_ordinary(word.lower()) and word.lower() not in detail.book.rivals
 
 
 def _floor(others: Sequence[Reading], requests: Sequence[Reading]) -> float:
@@ -101,7 +149,9 @@ def read_sentence(sentence: Sentence) -> Iterator[Statement]:
     begin = 0
     for start in clause_starts(reading):
         rest = reading.cut(start)
-        length = _retraction(rest) if start >= begin else 0
+        # "If a clash is under 5 mm, ignore it" takes nothing back.
+        is_consequence = start > 0 and sets_the_scene(reading) and main_clause(reading) == rest.gist
+        length = _retraction(rest) if start >= begin and not is_consequence else 0
         if length or (start > begin and rest.has("generalisers") and _generalises(trimmed(rest))):
             yield from _read_parts(reading.cut(begin, start), heading)
             begin = start + length
@@ -115,8 +165,10 @@ def _read_parts(reading: Reading, heading: Reading | None) -> Iterator[Statement
     for part in parts(reading):
         kind, confidence = mood(part), judging.strength(part)
         is_usable = kind is not Mood.QUESTION and judging.has_content(part) and not judging.is_ruled_out(part)
-        if kind is not Mood.QUESTION and _generalises(part):
-            yield Statement("generaliser")
+        if kind is not Mood.QUESTION and _announces(part):
+            yield Statement("announcement")
+        elif kind is not Mood.QUESTION and _generalises(part):
+            yield Statement("generaliser", confidence=STATED if part.has("generalisers") else IMPLIED)
         elif _limits(part):
             yield Statement("limit")
         elif heading and heads_preferences(heading) and is_usable:
@@ -151,17 +203,31 @@ def _worded(part: Reading) -> str:
     return part.text
 
 
+def _announces(part: Reading) -> bool:
+    """As "here is a general rule" and "something to remember for later" do."""
+    lasts = any(map(part.has, ("standing", "recurring", "headings")))
+    return bool(part.opens("announcements")) and lasts and not _unframed(part)
+
+
 def _generalises(part: Reading) -> bool:
-    """As "make that the default" and a bare "always" do."""
-    if part.has("negations") or speaks_of_self(part.book["generalisers"].without(part.plain), part.book):
+    """As "make that the default", "same for all future reports" and a bare "always" do."""
+    own = part.book.without(part.plain, "generalisers", "corrections")
+    if part.book["negations"].found_in(own) or speaks_of_self(own, part.book):
         return False
-    rest = part.book.without(
-        part.gist, "generalisers", "standing", "recurring", "filler", "requests", "routines"
-    )
+    rest = _unframed(part)
     if part.has("generalisers"):
-        return len(rest) <= 1 and not part.opens("standing")
-    is_order = part.has("additive") and part.has("routines")  # "Always show the units."
-    return not (rest or is_order) and bool(part.opens("recurring") or part.opens("standing"))
+        is_rule = part.opens("standing") > part.opens("generalisers")
+        return len(rest) <= 1 and not is_rule
+    if part.book["routines"].found_in(part.book.without(part.gist, "standing", "recurring", "framing")):
+        return False  # "Always show the units."
+    is_scope = part.plain[0] in ("every", "same") and (part.opens("framing") > 1 or part.has("recurring"))
+    return not rest and bool(is_scope or part.opens("recurring") or part.has("standing"))
+
+
+def _unframed(part: Reading) -> list[str]:
+    """The words that do more than say that something lasts."""
+    lists = ("generalisers", "announcements", "standing", "recurring", "framing", "filler", "requests")
+    return part.book.without(part.gist, *lists, "corrections")
 
 
 def _limits(part: Reading) -> bool:

@@ -4,20 +4,21 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from habitus.memory.extraction.language import Language
+from habitus.memory.extraction.language import FullLanguage
 from habitus.privacy.words import listed
 
 CODES = ("en", "de", "fr", "es")
 
 
 @cache
-def built_in(code: str) -> Language:
+def built_in(code: str) -> FullLanguage:
     data = tomllib.loads(files(__name__).joinpath(f"{code}.toml").read_text("utf-8"))
-    return Language.model_validate(
+    return FullLanguage.model_validate(
         {name: listed(value) for name, value in data.items() if isinstance(value, str)}
         | {
             "code": code,
             "pronouns": data.get("pronouns", {}),
+            "shorthand": data.get("shorthand", {}),
             "synonyms": [listed(group) for group in data.get("synonyms", [])],
             "rivals": {kind: listed(values) for kind, values in data.get("rivals", {}).items()},
         }

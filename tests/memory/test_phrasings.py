@@ -1,0 +1,101 @@
+"""Each way of stating a preference, beside a near miss that must give nothing."""
+
+import pytest
+
+from habitus.ifclite.terms import TERMS
+from habitus.memory.extraction.extractor import Extractor
+from habitus.memory.transcript import Turn
+
+EXTRACTOR = Extractor(TERMS)
+
+KEPT_WHOLE = {
+    "fact and order": ("I'm new to IFC, so spell out the acronyms.", "I'm in a hurry, so skip the checks."),
+    "own tool": ("Our plotter only takes A3, so size for that.", "My boss only reads PDF, so export as PDF."),
+    "role and order": (
+        "I'm a student, so explain the terms when you use them.",
+        "I'm new to this, so walk me through it.",
+    ),
+    "each time": ("Any time a check fails, name the rule.", "Any time I zoom, the labels vanish."),
+    "any case": ("When a property is empty, write n/a.", "When the export is done, open the roof plan."),
+    "inverted case": ("Should a check fail, stop and ask me.", "Should a door be hosted by a slab"),
+    "no retraction": ("If a clash is under 5 mm, ignore it.", "Always use feet, no, ignore it."),
+    "definition": ("When I say level I mean storey.", "When I said level I meant the roof."),
+    "fault as subject": ("I like the failed checks first.", "I always get failed exports."),
+    "own field": ("My field is building acoustics.", "My field is empty."),
+    "calling": ("Landscape architect by training.", "Group the costs by trade."),
+    "no article": ("I am civil engineer.", "I'm calling engineer support."),
+    "fronted adverb": ("Normally I cut sections at 1.2 m.", "Normally this takes a second."),
+    "counted habit": ("Nine times out of ten I want net areas.", "99% of the time it works."),
+    "any output": ("I want units on every number you give me.", "I want the area of every room."),
+    "kind of output": ("For schedules, I want the type first.", "For schedules, which column is first?"),
+    "in your answers": ("Use less bold in your answers.", "Thanks for the detail in your answers."),
+    "polite past": ("It would help if you always told me the total.", "They told me to always use feet."),
+    "exception": ("Assume steel unless the model says otherwise.", "The model says to always assume steel."),
+    "custom": ("In our office, walls are measured to the face.", "In our office the heating is off."),
+    "cleft": ("What I care about is fire safety.", "What I need is the slab volume."),
+    "reason after": ("Leave out the recap, I never read it.", "Close the panel, I never opened it."),
+    "reason before": ("We issue IFC4, so treat that as the standard.", "I never read it."),
+    "pronoun explained": ("I only trust base quantities, so use those.", "Always use those."),
+    "contrast": ("Round up, never down.", "Round up the total."),
+    "own word": ("We call them levels, not storeys.", "We call them tomorrow."),
+    "shorthand": ("frm now on use tables w/ totals", "frm now on save to jobs/"),
+    "real-word typo": ("form now on use metric", "fill the form now"),
+    "german custom": ("Bei uns werden Flächen netto angegeben.", "Bei uns ist Feiertag."),
+}
+
+
+def proposed(said):
+    return [proposal.text for proposal in EXTRACTOR.extract([Turn(role="user", content=said)])]
+
+
+@pytest.mark.parametrize(("said", "near_miss"), KEPT_WHOLE.values(), ids=KEPT_WHOLE)
+def test_a_preference_is_told_from_its_near_miss(said, near_miss):
+    assert (proposed(said), proposed(near_miss)) == ([said], [])
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("Sort by width. Same for all future schedules.", ["Sort by width."]),
+        ("Sort by width. That's how I always want it.", ["Sort by width."]),
+        ("Supply air is blue. Every model.", ["Supply air is blue."]),
+        ("Here's a general rule. Round costs up.", ["Round costs up."]),
+        ("Always use tables.", ["Always use tables."]),
+        ("Export the doors. Same for all floors.", []),
+        ("The export is slow. Every time.", []),
+        ("Sort by width. For future reference.", ["Sort by width."]),
+        ("Reload the view. It does that every time.", []),
+        ("One more thing. Hide the roof.", []),
+        ("Here's a general rule. Send reports to Priya.", []),
+    ],
+)
+def test_a_marker_reaches_the_sentence_beside_it(said, kept):
+    assert proposed(said) == kept
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("Any chance you could always include the storey?", ["always include the storey"]),
+        ("Can I get areas in m2 from now on?", ["areas in m2 from now on"]),
+        ("Can I get the reports by noon?", []),
+        ("Would it be possible to change the default view?", []),
+        ("I used to want PDF but these days I want CSV.", ["these days I want CSV."]),
+        ("I used to see the grid but now I see only walls.", []),
+        ("I should mention I'm an interior designer.", ["I'm an interior designer."]),
+    ],
+)
+def test_what_leads_up_to_a_preference_is_left_out(said, kept):
+    assert proposed(said) == kept
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("I hate long answers. Three sentences max.", "I hate long answers; three sentences max."),
+        ("I never need rebar. Leave it out of counts.", "I never need rebar; leave it out of counts."),
+        ("I prefer short reports. Summit only.", "I prefer short reports."),
+    ],
+)
+def test_a_detail_joins_its_preference_unless_it_may_be_a_name(said, kept):
+    assert proposed(said) == [kept]
