@@ -164,6 +164,7 @@ export interface Language {
   pastes?: string[];
   attributions?: string[];
   retractions?: string[];
+  corrections?: string[];
   forgetting?: string[];
   everything?: string[];
   generalisers?: string[];
@@ -177,6 +178,8 @@ export interface Language {
   contrasts?: string[];
   changes?: string[];
   reversals?: string[];
+  swaps?: string[];
+  settings?: string[];
   slots?: string[];
   additive?: string[];
   filler?: string[];
