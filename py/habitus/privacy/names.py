@@ -35,6 +35,7 @@ john peter mike tom bob harry josh sally tony terry jimmy billy bobby martin smi
 carol amazon google acme chuck lee ken brad matt dean glen troy sue molly kitty victor warren walker miller
 turner cooper wright fisher
 """)
+_SEASONS = folded_set("spring summer autumn winter")
 _TASTING = folded_set("like love enjoy hate dislike eat drink favourite favorite fan stand avoid")
 _AUXILIARIES = folded_set("should must will always never usually has doesnt cant can gets")
 _RECEIVING = folded_set("get receive approve sign review see copied told asked notified informed")
@@ -195,6 +196,8 @@ def _namesake_is_person(sentence: Sentence, index: int) -> bool:
         return word not in _RECIPIENTS and after not in DETERMINERS
     if after in _AUXILIARIES and not is_content(before) and before not in PRONOUNS:
         return word in ("mark", "will") or not (sentence.is_known(index) or word in FUNCTION_WORDS)
+    if word in _SEASONS and before in ("in", "during"):
+        return False
     if word == "will":
         return before in PREPOSITIONS or (before in _NAMING and not is_content(after))
     is_likely = word in lexicon.word_set("likely_names") or word in _NICKNAMES

@@ -52,6 +52,7 @@ chemin place calle avenida plaza paseo camino rua strasse weg platz
 """)
 _BEFORE_NAMED = PREPOSITIONS | folded_set("our my das le el la")
 _DESCRIBING_ENDINGS = tuple("al ed ing ic ive est ion nce ure ent ary ety egy".split())
+_DATUMS = ("zero", "north", "origin")
 _ADDRESS_WORDS = 4
 
 
@@ -99,6 +100,8 @@ def _follows_its_kind(sentence: Sentence, index: int) -> bool:
     """As in "for project falcon" and "I work at summit"."""
     word, before, earlier = sentence.at(index), sentence.at(index - 1), sentence.at(index - 2)
     if sentence.is_known(index) or word.endswith("s"):
+        return False
+    if before == "project" and word in _DATUMS:
         return False
     if before == "of" and earlier in ("city", "town", "university", "borough", "county"):
         return True
