@@ -9,7 +9,7 @@ from evals.memory.scoring import read_cases, score
 from habitus.memory import overlay as overlays
 
 DATA = Path(__file__).with_name("data")
-SETS_WITH_KINDS = ["first", "second", "third", "fourth", "held_out"]
+SETS_WITH_KINDS = ["first", "second", "third", "fourth", "fifth", "held_out"]
 AT_LEAST = {"preference": 0.75, "everyday": 0.65}
 AT_MOST = {"oneoff": 0.01, "trap": 0.06, "sensitive": 0.03}
 LEAKS_AT_MOST = {"lower-case name": 0.05}

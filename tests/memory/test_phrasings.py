@@ -40,6 +40,18 @@ KEPT_WHOLE = {
     "own word": ("We call them levels, not storeys.", "We call them tomorrow."),
     "shorthand": ("frm now on use tables w/ totals", "frm now on save to jobs/"),
     "real-word typo": ("form now on use metric", "fill the form now"),
+    "long request": (
+        "It would be great if you could add totals whenever you list rooms.",
+        "Check if the doors always close.",
+    ),
+    "own files": ("My reports go into Excel, so keep headers short.", "My reports go into a loop."),
+    "own day": ("Most of my week is spent in Revit.", "Most of my week was spent in Revit."),
+    "noun maybe": ("I prefer a clear no to a vague maybe.", "I prefer a plan, maybe."),
+    "plural standard": ("I design to Eurocodes.", "I design for Eurobuild."),
+    "life cycle": ("Always report carbon for A1-A3.", "Always report carbon for W1-W3."),
+    "bare prefix": ("Never start my sets with Pset_ again.", "Never start my sets with Okonjo_ again."),
+    "datum": ("Always measure from project zero.", "Always measure for Project Zero."),
+    "season": ("I always cycle in summer.", "always send reports to summer"),
     "german custom": ("Bei uns werden Flächen netto angegeben.", "Bei uns ist Feiertag."),
 }
 

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from habitus.memory.extraction import judging
 from habitus.memory.extraction.cues import STATED, is_role
-from habitus.memory.extraction.mood import Mood, main_clause, mood, sets_the_scene, word_at
+from habitus.memory.extraction.mood import Mood, main_clause, mood, opens_question, sets_the_scene, word_at
 from habitus.memory.extraction.phrasebook import Reading
+from habitus.privacy.grammar import is_content
 
 _MARKS = (",", ";", ":", "-", "–", "—")
 _TRAILERS = (*_MARKS, "btw", "fyi", "thanks", "thx", "and", "but", "lol")
@@ -68,18 +69,38 @@ def parts(sentence: Reading) -> Iterator[Reading]:
     for start, end in later_clauses(sentence):
         before = trimmed(sentence.cut(begin, start))
         link = sentence.plain[start - 1 : start + 1]
-        if before.words and _turns(before, link, trimmed(sentence.cut(start, end))):
+        clause = trimmed(sentence.cut(start, end))
+        is_asking = "?" in sentence.plain[start:]
+        is_question = opens_question(before) or (is_asking and before.gist[:1] == ["if"])
+        is_inside = is_question and not _ends_question(link, clause, is_asking)
+        if before.words and not is_inside and _turns(before, link, clause):
             yield before
             begin = start
     if (last := trimmed(sentence.cut(begin))).words:
         yield last
 
 
+def _ends_question(link: list[str], clause: Reading, is_still_asking: bool) -> bool:
+    """Whether the clause is new, as it is not in "how do I export and always keep the colours"."""
+    if clause.opens("requests") > 1 or not {";", "btw", "anyway"}.isdisjoint(link):
+        return True
+    is_own = link[0] in _MARKS or "also" in link or clause.opens("speakers") or clause.opens("standing")
+    return bool(is_own) and not is_still_asking
+
+
+def _joins_nouns(link: list[str], clause: Reading) -> bool:
+    """As "and" does in "so routes and exits are what I care about"."""
+    openers = ("speakers", "requests", "recurring", "standing", "orders", "stances")
+    is_plain = link[1] == "and" and link[0] not in _MARKS and clause.book.code == "en"
+    is_noun = is_content(clause.plain[0]) and not any(map(clause.opens, openers))
+    return is_plain and is_noun and (mood(clause) is not Mood.ORDER or clause.has("descriptions"))
+
+
 def _turns(before: Reading, link: list[str], clause: Reading) -> bool:
     """`link` is the word or mark on each side of the cut."""
     if not (judging.has_content(clause) and judging.has_content(before)):
         return False
-    if judging.leans_back(clause):
+    if judging.leans_back(clause) or _joins_nouns(link, clause):
         return False
     own = judging.strength(clause)
     if not judging.strength(before):

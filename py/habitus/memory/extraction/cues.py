@@ -157,7 +157,9 @@ def _recurs(reading: Reading, kind: Mood) -> bool:
         if book.code != "en" or end - start > 1 or not before or before in _SPEAKERS or not after.isalpha():
             return True
         is_embedded = not {"who", "that", "which", "whether"}.isdisjoint(words[max(start - 2, 1) : start])
-        is_embedded = is_embedded or ("if" in words[1:start] and before != "you")
+        is_embedded = is_embedded or (
+            "if" in words[max(book["requests"].at(words), 1) : start] and before != "you"
+        )
         is_misplaced = (
             opens_with_verb and before not in _BEFORE_ADVERB and after not in PREPOSITIONS | _SPEAKERS
         )

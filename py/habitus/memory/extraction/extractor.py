@@ -138,7 +138,8 @@ class Extractor:
 
     def _state(self, changes: Changes, statement: Statement, turns: list[int]) -> None:
         text = overlays.one_line(statement.text)
-        if text and self.filter.allows(statement.source) and self.filter.allows(text):
+        is_whole = bool(text) and not statement.is_dependent
+        if is_whole and self.filter.allows(statement.source) and self.filter.allows(text):
             source = self._library.read(statement.source)
             changes.state(text, turns, statement.confidence, source.has("changes"), source.has("swaps"))
         else:

@@ -136,7 +136,16 @@ def _is_idiom(reading: Reading) -> bool:
     """Inside a longer phrase it is none: "always been" in "I've always been a dog person"."""
     book, words = reading.book, reading.gist
     meant = {index for name in ("standing", "stances", "traits") for index in book[name].places(words)}
-    return any(not meant.issuperset(range(*span)) for span in book["idioms"].spans(words))
+    spans = (span for span in book["idioms"].spans(words) if not _is_noun(words, *span))
+    return any(not meant.issuperset(range(*span)) for span in spans)
+
+
+def _is_noun(words: list[str], start: int, end: int) -> bool:
+    """As the last word of "I prefer a no to a vague maybe" is."""
+    is_last = not word_at(words, end).isalnum()
+    return (
+        words[start:end] == ["maybe"] and is_last and words[max(start - 4, 0) : start - 1][-2:] == ["to", "a"]
+    )
 
 
 def _points(reading: Reading) -> bool:

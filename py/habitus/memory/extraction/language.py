@@ -143,6 +143,12 @@ class FullLanguage(Language):
     """Makes the sentence after it last: here is a rule."""
     framing: PhraseList
     """Speaks of a rule and says nothing of its content: same, permanent."""
+    extents: PhraseList
+    """Says how far a rule reaches: applies to."""
+    scopes: PhraseList
+    """The words of such a reach, which say nothing else: everything we do together."""
+    styles: PhraseList
+    """Follows an "it" that stands for the answers: brief, as in "keep it brief"."""
     presents: PhraseList
     """Opens what has replaced an old habit: these days."""
     shorthand: dict[str, str] = Field(default_factory=dict)

@@ -22,7 +22,7 @@ class Mood(Enum):
 
 def mood(reading: Reading) -> Mood:
     book, asks = reading.book, "?" in reading.plain
-    if _opens_question(reading):
+    if opens_question(reading):
         return Mood.QUESTION
     words = main_clause(reading)
     words = words[book.skip(words, "standing", "recurring") :]
@@ -41,9 +41,9 @@ def mood(reading: Reading) -> Mood:
     return _mood_of_subject(words, book)
 
 
-def _opens_question(reading: Reading) -> bool:
+def opens_question(reading: Reading) -> bool:
     """Not "can you", nor "what I care about is" and "where a value is missing"."""
-    if not reading.opens("questions") or reading.opens("requests") or reading.opens("roles"):
+    if reading.opens("questions") <= reading.opens("requests") or reading.opens("roles"):
         return False
     is_condition = reading.opens("occasions") and "," in reading.plain
     return "?" in reading.plain or not (is_condition or reading.opens("stances") or reading.opens("traits"))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from habitus.memory.extraction import judging
 from habitus.memory.extraction.clauses import clause_starts, parts, trimmed
 from habitus.memory.extraction.cues import EXPLICIT, IMPLIED, STATED
+from habitus.memory.extraction.dependence import depends, is_bare_scope, is_completed_by
 from habitus.memory.extraction.mood import Mood, main_clause, mood, sets_the_scene, speaks_of_self, word_at
 from habitus.memory.extraction.phrasebook import Library, Reading
 from habitus.memory.extraction.sentences import Sentence, own_sentences
@@ -17,6 +18,7 @@ from habitus.privacy.grammar import FUNCTION_WORDS
 _MOST_OTHER_SENTENCES = 6
 _LONGEST_DETAIL = 8
 _LONGEST_VALUE = 4
+_SELF = ("i", "im", "id", "ive", "ill")
 _FIRM = frozenset("please pls only not max maximum minimum most tops rather instead".split())
 
 
@@ -31,15 +33,18 @@ class Statement(NamedTuple):
         "forgetting",
         "generaliser",
         "announcement",
+        "aside",
     ]
     """A generaliser makes the request or remark before it last, and an announcement the one after it.
 
-    A limit ("just for today") undoes a preference.
+    A limit ("just for today") undoes a preference. An aside is of no use, but parts its neighbours.
     """
     text: str = ""
     source: str = ""
     """The whole sentence, which the filter judges too."""
     confidence: float = 0
+    is_dependent: bool = False
+    """It means nothing without what was said before it."""
 
 
 def read_turn(content: str, library: Library) -> list[Statement]:
@@ -48,7 +53,7 @@ def read_turn(content: str, library: Library) -> list[Statement]:
         return []
     read = [(sentence.reading, list(read_sentence(sentence))) for sentence in sentences]
     found = [statement for _, statements in read for statement in statements]
-    found = _elaborated(list(_with_neighbours(found, library)), library)
+    found = _elaborated(list(_with_neighbours(_anchored(found, library), library)), library)
     others = [
         reading for reading, statements in read if all(each.kind != "preference" for each in statements)
     ]
@@ -57,6 +62,46 @@ def read_turn(content: str, library: Library) -> list[Statement]:
     return [
         statement for statement in found if statement.kind != "preference" or statement.confidence >= floor
     ]
+
+
+def _anchored(statements: Sequence[Statement], library: Library) -> list[Statement]:
+    """Joins what is to last, but cannot stand by itself, to the statement that it depends on."""
+    joined: list[Statement] = []
+    for statement, following in pairwise([*statements, Statement("aside")]):
+        is_generalised = following.kind == "generaliser" and following.confidence >= STATED
+        lasts = statement.kind == "preference" or (is_generalised and statement.confidence)
+        if statement.is_dependent and lasts and joined and _can_anchor(joined[-1], statement, library):
+            statement = _joined(joined.pop(), statement, library)
+        joined.append(statement)
+    return [statement for statement in joined if statement.kind != "aside"]
+
+
+def _can_anchor(anchor: Statement, dependent: Statement, library: Library) -> bool:
+    if anchor.kind not in ("request", "remark") or not anchor.confidence:
+        return anchor.kind == "preference"
+    return is_completed_by(
+        library.read(anchor.text), library.read(dependent.text), anchor.source == dependent.source
+    )
+
+
+def _joined(anchor: Statement, dependent: Statement, library: Library) -> Statement:
+    """Two parts of one sentence keep the words between them."""
+    source = anchor.source
+    start, end = source.find(anchor.text), source.rfind(dependent.text)
+    if source == dependent.source and 0 <= start < end:
+        text = source[start : end + len(dependent.text)]
+    else:
+        text = f"{anchor.text.rstrip('.!')}; {_lowered(library.read(dependent.text))}"
+        source = f"{source} {dependent.source}"
+    confidence = max(anchor.confidence, dependent.confidence if dependent.kind == "preference" else STATED)
+    return Statement("preference", text, source, confidence, anchor.is_dependent)
+
+
+def _lowered(reading: Reading) -> str:
+    """The filter still sees the capital, in the source."""
+    first = reading.words[0].text
+    is_plain = first.istitle() and reading.plain[0] not in _SELF and lexicon.is_ordinary(first.lower())
+    return first.lower() + reading.text[len(first) :] if is_plain else reading.text
 
 
 def _with_neighbours(statements: Sequence[Statement], library: Library) -> Iterator[Statement]:
@@ -152,13 +197,24 @@ def read_sentence(sentence: Sentence) -> Iterator[Statement]:
         # "If a clash is under 5 mm, ignore it" takes nothing back.
         is_consequence = start > 0 and sets_the_scene(reading) and main_clause(reading) == rest.gist
         length = _retraction(rest) if start >= begin and not is_consequence else 0
-        if length or (start > begin and rest.has("generalisers") and _generalises(trimmed(rest))):
+        if length or (start > begin and _is_closing_generaliser(trimmed(rest))):
             yield from _read_parts(reading.cut(begin, start), heading)
             begin = start + length
         if length:
             # "Never mind" drops a request. Only "forget that" reaches what the assistant recalled.
             yield Statement("retraction", rest.text if rest.has("forgetting") else "")
     yield from _read_parts(reading.cut(begin), heading)
+
+
+def _is_closing_generaliser(rest: Reading) -> bool:
+    """It must not begin with the end of an order, as "carry on, that goes for all chats" does."""
+    starts = clause_starts(rest)
+    first = rest.cut(0, starts[1]) if len(starts) > 1 else rest
+    return (
+        rest.has("generalisers")
+        and _generalises(rest)
+        and (first.has("generalisers") or not _unframed(first))
+    )
 
 
 def _read_parts(reading: Reading, heading: Reading | None) -> Iterator[Statement]:
@@ -169,6 +225,8 @@ def _read_parts(reading: Reading, heading: Reading | None) -> Iterator[Statement
             yield Statement("announcement")
         elif kind is not Mood.QUESTION and _generalises(part):
             yield Statement("generaliser", confidence=STATED if part.has("generalisers") else IMPLIED)
+        elif kind is not Mood.QUESTION and is_bare_scope(part):
+            yield Statement("generaliser", confidence=STATED if part.has("extents") else IMPLIED)
         elif _limits(part):
             yield Statement("limit")
         elif heading and heads_preferences(heading) and is_usable:
@@ -176,9 +234,11 @@ def _read_parts(reading: Reading, heading: Reading | None) -> Iterator[Statement
         elif confidence:
             yield _preference(part, heading, confidence)
         elif judging.is_task(part):
-            yield Statement("request", _worded(part), part.source, IMPLIED * is_usable)
+            yield Statement("request", _worded(part), part.source, IMPLIED * is_usable, depends(part))
         elif is_usable:
-            yield Statement("remark", part.text, part.source, IMPLIED)
+            yield Statement("remark", part.text, part.source, IMPLIED, depends(part))
+        else:
+            yield Statement("aside")
 
 
 def _preference(part: Reading, heading: Reading | None, confidence: float) -> Statement:
@@ -188,7 +248,8 @@ def _preference(part: Reading, heading: Reading | None, confidence: float) -> St
         narrows = judging.has_content(heading) and (heads_preferences(heading) or sets_the_scene(heading))
         if narrows or heading.has("negations") or heading.has("stances"):
             prefix = f"{trimmed(heading).text}: "
-    return Statement("preference", prefix + _worded(part), prefix + part.source, confidence)
+    is_dependent = not prefix and depends(part)
+    return Statement("preference", prefix + _worded(part), prefix + part.source, confidence, is_dependent)
 
 
 def heads_preferences(heading: Reading) -> bool:
