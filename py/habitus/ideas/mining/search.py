@@ -15,7 +15,7 @@ from habitus.ideas.mining.junctions import landmarks, take_turns
 from habitus.ideas.mining.long_runs import extent, from_its_start
 from habitus.ideas.mining.matching import unbroken, union, windows
 from habitus.ideas.mining.pattern import Limits
-from habitus.ideas.mining.recollection import Recollection
+from habitus.ideas.mining.recollection import LARGE, Recollection
 
 MARGIN = 2.8
 """By how much the evidence must exceed the cost of the search."""
@@ -24,6 +24,8 @@ MAX_ROUTINES = 40
 MAX_SEEDS = 3000
 FEW = 20
 """With more occurrences than this, a routine can spare those that a neighbour takes."""
+COSTLY = 500
+"""A seed that comes to nothing counts once more for each such number of occurrences, as it takes longer."""
 
 
 class Routine(NamedTuple):
@@ -35,17 +37,15 @@ def find_routines(
     board: Board, seeds: Iterable[str], limits: Limits, recollection: Recollection
 ) -> Iterator[Routine]:
     patience = 8 + 60_000 // (board.stream.size + 1000)
-    failures = 0
-    found: list[set[str]] = []
+    failures = found = 0
     recollection.begin_run()
     grower = Grower(board, limits.min_occurrences)
     long_runs: list[tuple[list[int], int]] = []
     for seed in islice(seeds, MAX_SEEDS):
-        while _is_alive(board, seed, limits):
+        while _is_alive(board, seed, limits) and not _is_remnant(board, seed):
             routine = _routine_of(grower, seed, limits, recollection)
             if routine is None:
-                # What a routine leaves of its own seeds still ranks high, and says nothing of those below.
-                failures += not any(set(seed) <= steps for steps in found)
+                failures += 1 + board.count(seed) // COSTLY
                 break
             steps = routine.steps
             if len(steps) < min(limits.max_steps, CONTEXT) and (
@@ -63,10 +63,10 @@ def find_routines(
                 long_runs.append((marks, len(steps)))
             board.claim(extent(board, steps) if len(steps) > CONTEXT else _own_steps(board, steps))
             grower = Grower(board, limits.min_occurrences)
-            found.append({*steps, *(board.stream.alphabet.wildcard[step] for step in steps)})
+            found += 1
             if is_new:
                 yield routine
-        if failures >= patience or len(found) >= MAX_ROUTINES:
+        if failures >= patience or found >= MAX_ROUTINES:
             return
 
 
@@ -110,6 +110,11 @@ def _is_alive(board: Board, seed: str, limits: Limits) -> bool:
     skipping = masks[0] >> 2 & masks[1] if len(masks) == 2 else 0
     stands_out = max(unbroken(masks).bit_count(), skipping.bit_count()) > 1.1 * expected + 0.7 * expected**0.5
     return bool(stands_out and board.count(seed) >= limits.min_occurrences)
+
+
+def _is_remnant(board: Board, seed: str) -> bool:
+    """What a routine leaves of its own seeds still ranks high, and would use up a large log's patience."""
+    return board.stream.size >= LARGE and board.count(seed) < 0.1 * board.trace_all(seed)[0].bit_count()
 
 
 def _judge(grower: Grower, steps: str, limits: Limits) -> Routine | None:
