@@ -194,3 +194,20 @@ async def test_a_damaged_record_does_not_take_the_rest_with_it(damaged, left):
     events = await device.events()
     assert (len(events), events[-1]["seq"]) == (left + 1, 1201)
     assert "damaged" in device.warnings[0]
+
+
+async def test_the_history_follows_what_another_tab_trims_deletes_and_adds():
+    device = Device()
+    other = device.tab()
+
+    async def times():
+        return (await device.engine._context.db.transact(device.engine.log.history)).at
+
+    await other.log.append(batch(1300))
+    assert await times() == [START] * 1300
+    await other.settings.update({"maxEntries": 1200})
+    await other.log.append(batch(400, START + 1))
+    assert await times() == [START] * 800 + [START + 1] * 400
+    await other.log.delete()
+    await other.log.append(batch(1100, START + 2))
+    assert await times() == [START + 2] * 1100

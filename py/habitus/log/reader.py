@@ -1,10 +1,10 @@
-"""Reads the stored log. It parses a chunk again only when that has changed."""
+"""Reads the stored log. It fetches a chunk again only when the head shows that it has changed."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from habitus.log.actions import Action, History, Kind
-from habitus.log.chunks import CHUNK_PREFIX, HEAD_KEY, Chunk, Head, Outline
+from habitus.log.chunks import CHUNK_PREFIX, HEAD_KEY, Chunk, Head, Outline, Summary
 from habitus.log.clock import Clock
 from habitus.settings import Settings
 from habitus.storage.database import Transaction
@@ -17,6 +17,11 @@ class _Columns(NamedTuple):
     at: list[int]
     failed: list[int]
     earliest: int
+
+
+class _Parsed(NamedTuple):
+    summary: Summary | None
+    columns: _Columns
 
 
 async def read_actions(tx: Transaction, since: int) -> Iterator[Action]:
@@ -35,22 +40,28 @@ class HistoryReader:
 
     def __init__(self) -> None:
         self._numbers: dict[tuple[str, tuple[tuple[str, Text], ...]], int] = {}
-        self._parsed: dict[tuple[str, str], _Columns] = {}
+        self._parsed: dict[str, _Parsed] = {}
 
     async def read(self, tx: Transaction, since: int) -> History:
-        parsed = {}
-        records = await tx.scan(CHUNK_PREFIX)
-        if not any((record.key, record.revision) in self._parsed for record in records):
+        head = await tx.get(HEAD_KEY, Head)
+        summaries = {summary.key: summary for summary in head.chunks} if head else {}
+        # The newest is always fetched, so that `tx` can tell a log that has grown from one that is gone.
+        known = {
+            key: parsed
+            for key in list(summaries)[:-1]
+            if (parsed := self._parsed.get(key)) and parsed.summary == summaries[key]
+        }
+        if known:
+            records = [await tx.read(key) for key in summaries if key not in known]
+        else:
             self._numbers = {}  # Nothing is left of the log that they came from.
-        for record in records:
-            columns = self._parsed.get((record.key, record.revision))
-            if columns is None and (chunk := tx.parse(record, Outline)):
-                columns = self._columns(chunk)
-            if columns:
-                parsed[record.key, record.revision] = columns
-        self._parsed = parsed
+            records = [*await tx.scan(CHUNK_PREFIX)]
+        for record in filter(None, records):
+            if chunk := tx.parse(record, Outline):
+                known[record.key] = _Parsed(summaries.get(record.key), self._columns(chunk))
+        self._parsed = dict(sorted(known.items()))
         history = History([Kind(*kind) for kind in self._numbers])
-        for columns in parsed.values():
+        for _, columns in self._parsed.values():
             kept = columns if columns.earliest >= since else _without_older(columns, since)
             history.failed.update(len(history.at) + index for index in kept.failed)
             history.kind.extend(kept.kind)
