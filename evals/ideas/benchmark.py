@@ -48,7 +48,8 @@ async def in_the_browser(name: str, rounds: int, cpu: bool) -> list[bool]:
     usual = {name: median(samples) for name, samples in bench.samples.items()}
     worst = {name: max(samples) for name, samples in bench.samples.items()}
     return [
-        ratio("Full mine, to the baseline", usual["full mine"], usual["baseline"], 3),
+        ratio("Full mine, first after a boot", usual["full mine"], usual["baseline"], 3),
+        ratio("Full mine, in a warm worker", usual["warm full mine"], usual["baseline"], 3),
         ratio("Mining again, to the baseline", usual["mine again"], usual["baseline"], 1),
         ratio("Boot, to stock Pyodide's", usual["boot"], usual["stock boot"], 0.6),
         row(

@@ -44,6 +44,11 @@ NO_BACKGROUND_RUN = """() => {
   const plain = setTimeout;
   window.setTimeout = (work, delay) => (delay >= 1000 ? 0 : plain(work, delay));
 }"""
+# As when another tab has replaced the store: the worker drops all that it has read and mined.
+FORGET = """() => new Promise((resolve) => {
+  habitus.on("change:log", () => resolve());
+  new BroadcastChannel("habitus:benchmark").postMessage([""]);
+})"""
 WATCH_TASKS = """() => {
   window.longTasks = [];
   const note = (list) => longTasks.push(...list.getEntries().map((task) => task.duration));
@@ -121,6 +126,9 @@ class Bench:
             await page.evaluate("() => habitus.flush()")
             await self._mine("mine again", page)
         await self._note_heap("heap", page)
+        for _ in range(3):
+            await page.evaluate(FORGET)
+            await self._mine("warm full mine", page)
         await page.close()
 
     async def watch_main_thread(self) -> None:
