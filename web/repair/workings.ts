@@ -4,8 +4,8 @@
  */
 
 import type { Node } from "estree";
-import { Flow, isFunction, isNode } from "./flow";
-import { end, Script, spelledKey, start } from "./script";
+import { Flow, type Held, isFunction, isNode } from "./flow";
+import { end, Script, spelledKey, start, stringOf } from "./script";
 
 /** For each method that is found: its own code, and that of each declaration which it leans on. */
 export function findWorkings(request: { source: string; methods: string[] }): Record<string, string[][]> {
@@ -21,13 +21,31 @@ export function findWorkings(request: { source: string; methods: string[] }): Re
     const held = method
       .split(".")
       .reduce((owners, key) => owners.filter(isNode).flatMap((each) => flow.held(each, `.${key}`)), roots);
-    const functions = held.filter(isFunction);
-    const pieces = new Set<Node>([...functions, ...makersOf(method, functions, flow)]);
+    const functions = (held.length ? held : registered(method, flow)).filter(isFunction);
+    // Where one source serves both versions, a flag chooses among them.
+    const choices = functions.length > 1 ? functions.flatMap((each) => conditionsOf(each, flow.script)) : [];
+    const pieces = new Set<Node>([...functions, ...choices, ...makersOf(method, functions, flow)]);
     const tokens: string[][] = [];
     for (const piece of pieces) tokens.push(tokensOf(piece, flow, functions, pieces));
     return [method, tokens] as const;
   });
   return Object.fromEntries(found.filter(([, tokens]) => tokens.length));
+}
+
+/** What stands beside the method's path in a table or a call, as in `define("query.all", () => ...)`. */
+function registered(method: string, flow: Flow): Held[] {
+  return flow.script.nodes.flatMap((node) => {
+    if (node.type === "Property" && stringOf(node.key) === method) return flow.held(node.value);
+    const parts = node.type === "CallExpression" ? node.arguments : [];
+    return parts.some((each) => stringOf(each) === method) ? parts.flatMap((each) => flow.held(each)) : [];
+  });
+}
+
+function conditionsOf(node: Node, script: Script): Node[] {
+  const parent = script.parent(node);
+  if (!parent) return [];
+  const isChoice = parent.type === "IfStatement" || parent.type === "ConditionalExpression";
+  return [...(isChoice ? [parent.test] : []), ...conditionsOf(parent, script)];
 }
 
 /** The calls that give a method its code or its constants, as in `area: logged((entity) => ...)`. */

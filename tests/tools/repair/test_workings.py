@@ -57,9 +57,11 @@ async def test_a_helper_that_also_changed_under_other_methods_is_a_refactoring(s
         "const log = (f) => (...all) => f(...all); return { top: log(() => 10), low: log(() => 0) };",
         "const times = (k) => (n) => n * k; return { top: times(10), low: times(2) };",
         "const build = (d, { k }) => ({ top: () => k, low: () => 0 }); return build(data, { k: 10 });",
+        "const version = 10; return { top: version > 99 ? () => 2 : () => 1, low: () => 0 };",
+        "define('top', () => 10); define('low', () => 0); return defined();",
     ],
 )
-async def test_what_a_wrapper_or_a_factory_is_given_counts_for_its_own_method(sandbox_host, body):
+async def test_a_change_counts_for_its_own_method_however_the_stand_in_is_built(sandbox_host, body):
     methods = {"top": [], "low": []}
     old, new = sdk(body, methods), sdk(body.replace("10", "1000"), methods)
     workings = await read_workings(sandbox_host, old, new, methods)
