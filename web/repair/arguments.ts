@@ -3,7 +3,7 @@
 import { full } from "acorn-walk";
 import type { Node, Property } from "estree";
 import { type Flow, isNode } from "./flow";
-import { type Span, spelledKey } from "./script";
+import { type Script, type Span, spelledKey } from "./script";
 
 export interface Argument {
   span: Span;
@@ -11,6 +11,8 @@ export interface Argument {
   kind: "fixed" | "plain" | "effectful" | "spread";
   /** Source that gives this value with no variable in scope. */
   literal?: string;
+  /** As it is written, it may come to `undefined` or `null`. */
+  optional?: boolean;
   /** The keys of the object that it holds, if they are known. */
   keys?: string[];
   /** Given for an object literal of plain properties. */
@@ -28,6 +30,7 @@ export function describeArgument(node: Node, flow: Flow): Argument {
   // An object or list in a variable may have been filled in since it was declared.
   if (isClosed(value) && (value === node || !objects.length))
     described.literal = value.type === "SequenceExpression" ? `(${script.text(value)})` : script.text(value);
+  if (mayBeUnset(value, script)) described.optional = true;
   if (objects.length) described.keys = objects.flatMap((object) => flow.fields(object));
   if (node.type === "ObjectExpression" && node.properties.every(isPlain)) {
     described.options = node.properties.map((each) => ({
@@ -37,6 +40,13 @@ export function describeArgument(node: Node, flow: Flow): Argument {
     }));
   }
   return described;
+}
+
+function mayBeUnset(node: Node, script: Script): boolean {
+  if (node.type === "ConditionalExpression")
+    return mayBeUnset(node.consequent, script) || mayBeUnset(node.alternate, script);
+  if (node.type === "LogicalExpression") return node.operator === "&&" || mayBeUnset(node.right, script);
+  return node.type === "ChainExpression" || /^(undefined|null|void 0)$/.test(script.text(node));
 }
 
 function isPlain(node: Node): node is Property {

@@ -81,9 +81,12 @@ function tokensOf(piece: Node, flow: Flow, methods: Node[], pieces: Set<Node>): 
     if (!declared) return flow.script.text(name);
     const node = declared.node as Node;
     if (declared.name === name) return undefined;
+    if (declared.type !== "Parameter" && node === piece) return "recursion";
     if (declared.type !== "Parameter") pieces.add(node);
     else if (start(node) < start(piece))
       for (const each of settingsOf(node, declared.name as Node, flow)) pieces.add(each);
+    const field = destructuredKey(declared.name as Node, flow.script);
+    if (field !== undefined) return field;
     // Tells (a, b) => a - b from (a, b) => b - a.
     return isFunction(node) && declared.type === "Parameter" && !methods.includes(node) && node !== piece
       ? `$${node.params.indexOf(declared.name as never)}`
@@ -91,6 +94,15 @@ function tokensOf(piece: Node, flow: Flow, methods: Node[], pieces: Set<Node>): 
   };
   visit(piece);
   return tokens;
+}
+
+/** `const { size } = item` reads a field as `item.size` does. */
+function destructuredKey(name: Node, script: Script): string | undefined {
+  const parent = script.parent(name);
+  if (parent?.type === "AssignmentPattern") return destructuredKey(parent, script);
+  const properties = parent?.type === "ObjectPattern" ? parent.properties : [];
+  const found = properties.find((each) => each.type === "Property" && each.value === name);
+  return found?.type === "Property" ? spelledKey(found.key, found.computed) : undefined;
 }
 
 function tokenOf(node: Node, script: Script): string | undefined {

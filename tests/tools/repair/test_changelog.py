@@ -391,3 +391,25 @@ WORDS = [
 def test_any_text_is_read_and_yields_only_methods_that_exist(words, gap):
     found = drift(gap.join(words))
     assert {each.new for method in OLD for each in found.replacements(method)} <= NEW.keys()
+
+
+def test_a_method_that_moves_under_its_own_name_does_not_take_its_neighbours_successor():
+    old = {"stock.shelfOf": ["item"], "stock.onShelf": ["shelf"]}
+    new = {"places.shelfOf": ["item"], "places.contents": ["shelf"]}
+    found = drift(
+        "- `stock.shelfOf` moves as it is, while `stock.onShelf` becomes `places.contents`.", old, new
+    )
+    assert [found.replacements(each)[0].new for each in old] == list(new)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- docs: say that `stock.weight` is in kilograms.",
+        "### Documentation\n\n- The page on `stock.weight` now says that it returns kilograms.",
+        "- `stock.weight` no longer writes a spurious warning to the console for an item without a label.",
+        "- It turns out that nobody reads a weight twice.",
+    ],
+)
+def test_talk_of_docs_and_warnings_is_no_change(text):
+    assert reading(text, "stock.weight") == ("stock.weight", False)

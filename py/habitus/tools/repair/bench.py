@@ -1,17 +1,19 @@
 """One extension between two SDKs: what it did on the old, and how a changed copy does on the new."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from habitus.ifclite.bundle import Bundle
 from habitus.ports.host import Host
 from habitus.ports.sandbox import Sandbox, SdkCall
 from habitus.sdk import Sdk
-from habitus.tools.repair.divergence import Judge
+from habitus.tools.repair.divergence import Judge, only_reads
 from habitus.tools.repair.drift import Drift, Replacement
 from habitus.tools.repair.edits.rewrite import rewrite
 from habitus.tools.repair.effects import Effects, compare_effects
+from habitus.tools.repair.layouts import UNDEFINED
+from habitus.tools.repair.marks import compare_marks, watched
 from habitus.tools.repair.outcome import Concern
 from habitus.tools.repair.probes import probe_scripts
 from habitus.tools.repair.trials import (
@@ -32,6 +34,7 @@ Choice = Mapping[str, Replacement]
 """For each old method in use, what takes its place."""
 
 _MAX_PROBED_FIXTURES = 2
+_MAX_REPLAYED = 100
 
 
 class Upgrade:
@@ -43,12 +46,29 @@ class Upgrade:
         self.steady = [name for name, each in old.fixtures.items() if is_steady(each, new.fixtures.get(name))]
         self.changed_fixtures = old.fixtures.keys() - set(self.steady)
         self.old, self.new = with_variants(old, self.steady), with_variants(new, self.steady)
+        self._watched = self.old, self.new
 
     @classmethod
     async def between(cls, host: Host, sandbox: Sandbox, old: Sdk, new: Sdk) -> Self:
         upgrade = cls(host, sandbox, old, new)
         upgrade.drift.workings = await read_workings(host, old, new, upgrade.drift.notes.mentioned)
+        upgrade._watched = await watched(host, upgrade.old), await watched(host, upgrade.new)
         return upgrade
+
+    async def effects(self, chosen: Choice, fixture: str, calls: list[SdkCall]) -> Effects:
+        """What these calls of the old SDK leave behind on each, as its readers and its variables show."""
+        acts = [
+            call
+            for call in calls
+            if call.method in chosen and call.error is None
+            if call.result == UNDEFINED or not only_reads(self.drift.old[call.method])
+        ][:_MAX_REPLAYED]
+        if not acts:
+            return Effects()
+        read = await compare_effects(self.sandbox, (self.old, self.new), self.drift, chosen, fixture, acts)
+        marks = await compare_marks(self.sandbox, self._watched, chosen, fixture, acts)
+        observed = read.observed or marks.agree
+        return replace(read, observed=observed, differ=marks.differ, altered=marks.lost_number)
 
 
 def _already_read(old: Sdk, new: Sdk) -> str:
@@ -75,6 +95,11 @@ class Bench:
     def words(self) -> set[str]:
         return {word for usage in self.own_usages for word in usage.words}
 
+    @property
+    def probed_fixtures(self) -> list[str]:
+        tested = [test.fixture for test in self.bundle.manifest.tests]
+        return sorted(self.upgrade.steady, key=lambda name: name not in tested)[:_MAX_PROBED_FIXTURES]
+
     def calls(self, *kinds: str) -> list[SdkCall]:
         """Made on the old SDK by trials of these kinds."""
         return [call for trial, result in self.references if trial.kind in kinds for call in result.calls]
@@ -86,8 +111,7 @@ class Bench:
         await self._refer(extras_of(manifest, self.upgrade.steady))
         await self._analyse()
         seen = self.calls("test", "extra")
-        tested = [test.fixture for test in manifest.tests]
-        fixtures = sorted(self.upgrade.steady, key=lambda name: name not in tested)[:_MAX_PROBED_FIXTURES]
+        fixtures = self.probed_fixtures
         for kind, source in probe_scripts(self.own_usages, self.upgrade.drift.old, seen).items():
             path = f"../{kind}.js"  # No bundle has such a path.
             self.sources[path] = source
@@ -135,17 +159,13 @@ class Bench:
         ]
 
     async def effects(self, chosen: Choice) -> Effects:
-        upgrade = self.upgrade
-        fixture = next(
-            (trial.fixture for trial, _ in self.references if trial.fixture in upgrade.steady), None
-        )
-        if fixture is None:
+        steady = (trial.fixture for trial, _ in self.references if trial.fixture in self.upgrade.steady)
+        if (fixture := next(steady, None)) is None:
             return Effects()
         calls = [
             call for trial, result in self.references if trial.fixture == fixture for call in result.calls
         ]
-        sdks = upgrade.old, upgrade.new
-        return await compare_effects(upgrade.sandbox, sdks, upgrade.drift, chosen, fixture, calls)
+        return await self.upgrade.effects(chosen, fixture, calls)
 
     def _unguarded(self, chosen: Choice, path: str) -> Choice:
         """A script that already names the successor looks for both, and needs no edit."""
@@ -158,7 +178,6 @@ class Bench:
         self.references += [(trial, result) for trial, result in runs if finished(result)]
 
     async def _analyse(self) -> None:
-        called = {call.method for call in self.calls("test", "extra")}
         for path in self.sources.keys() - self.usages.keys():
             usage = await find_usage(self.upgrade.host, self.sources[path])
-            self.usages[path] = usage.resolved(self.upgrade.drift.old, called)
+            self.usages[path] = usage.resolved(self.upgrade.drift.old, self.calls("test", "extra"))

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from habitus.sdk import SdkDescription
 from habitus.tools.repair.changelog.entries import Entry, entries_between
@@ -34,6 +34,10 @@ class Replacement:
     @property
     def edits(self) -> bool:
         return self.old != self.new or not self.layout.is_same
+
+    def call(self, args: list[Any]) -> tuple[str, list[Any]]:
+        """An old call, as the new SDK spells it."""
+        return self.new, self.layout.apply(args)
 
     def __str__(self) -> str:
         if self.layout.is_same:
@@ -99,10 +103,16 @@ class Drift:
         return [
             replacement
             for rank, (new, names) in enumerate(self._successors(method, ()))
+            if not self._is_anothers(method, new)
             for replacement in self._laid_out(
                 method, new, "stated", self._fit(method, new) + (new not in self.old) - 0.2 * rank, names
             )
         ]
+
+    def _is_anothers(self, method: str, new: str) -> bool:
+        """As in "A moves under the same name, and B becomes C", where only C is spelled out."""
+        is_shared = any(new in found for old, found in self.notes.successors.items() if old != method)
+        return is_shared and any(leaf(path) == leaf(method) != leaf(new) for path in self._fresh)
 
     def _successors(self, method: str, names: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
         """Follows a method that was renamed in one release and again in the next."""

@@ -9,11 +9,8 @@ from habitus.ports.sandbox import Sandbox, SdkCall
 from habitus.sdk import Sdk
 from habitus.tools.repair.divergence import only_reads
 from habitus.tools.repair.drift import Drift, Replacement
-from habitus.tools.repair.probes import script_of
-from habitus.tools.repair.trials import Trial, run_trials
-from habitus.tools.repair.values import as_source, differences, is_number, leaves
-
-_MAX_REPLAYED = 100
+from habitus.tools.repair.probes import run_on_stand_in
+from habitus.tools.repair.values import differences, is_number, leaves
 
 
 @dataclass(frozen=True)
@@ -24,6 +21,10 @@ class Effects:
     """A method that shows other numbers afterwards, and showed the same before."""
     observed: bool = False
     """The calls left a mark, and the same one."""
+    differ: bool = False
+    """The calls leave other values inside the new stand-in, which may or may not matter."""
+    altered: str | None = None
+    """An old method that stores other numbers inside the new stand-in."""
 
 
 async def compare_effects(
@@ -32,23 +33,18 @@ async def compare_effects(
     drift: Drift,
     chosen: Mapping[str, Replacement],
     fixture: str,
-    calls: list[SdkCall],
+    acts: list[SdkCall],
 ) -> Effects:
-    acts = [
-        call
-        for call in calls
-        if call.method in chosen and call.error is None and not only_reads(drift.old[call.method])
-    ][:_MAX_REPLAYED]
     readers = {
         path: found[0].new
         for path, method in drift.old.items()
         if not method.params and only_reads(method)
         if (found := drift.replacements(path)) and found[0].grounds != "guessed"
     }
-    if not (acts and readers):
+    if not readers:
         return Effects()
     old_acts = [(call.method, call.args) for call in acts]
-    new_acts = [(chosen[call.method].new, chosen[call.method].layout.apply(call.args)) for call in acts]
+    new_acts = [chosen[call.method].call(call.args) for call in acts]
     old = await _read_around(sandbox, sdks[0], fixture, list(readers), old_acts)
     new = await _read_around(sandbox, sdks[1], fixture, list(readers.values()), new_acts)
     marked = [
@@ -66,14 +62,9 @@ async def _read_around(
     sandbox: Sandbox, sdk: Sdk, fixture: str, readers: list[str], acts: list[tuple[str, list[Any]]]
 ) -> dict[str, tuple[Any, Any]]:
     """What each reader gives before the calls and after them."""
-    reads: list[tuple[str, list[str]]] = [(path, []) for path in readers]
-    source = script_of([*reads, *((method, list(map(as_source, args))) for method, args in acts), *reads])
-    # This is the test SDK, and the script is ours.
-    needs = {need for method in sdk.description.methods.values() for need in method.capabilities}
-    grants = sorted(f"{need.partition(':')[0]}:*" if ":" in need else need for need in needs)
-    trial = Trial("probe", "effects", "effects.js", fixture)
-    [(_, result)] = await run_trials(sandbox, [trial], {trial.path: source}, grants, sdk)
-    seen = {path: [call.result for call in result.calls if call.method == path] for path in readers}
+    reads: list[tuple[str, list[Any]]] = [(path, []) for path in readers]
+    calls = await run_on_stand_in(sandbox, sdk, fixture, [*reads, *acts, *reads])
+    seen = {path: [call.result for call in calls if call.method == path] for path in readers}
     return {path: (results[0], results[-1]) for path, results in seen.items() if len(results) > 1}
 
 

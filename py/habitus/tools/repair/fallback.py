@@ -100,7 +100,7 @@ async def _verify(
     ):
         return [f"{each.path}, line {each.line}: {each.message}" for each in findings], []
     runs = await bench.run(sources, bench.bundle.manifest.capabilities)
-    usages = [(await find_usage(upgrade.host, text)).resolved(drift.new, ()) for text in sources.values()]
+    usages = [(await find_usage(upgrade.host, text)).resolved(drift.new, []) for text in sources.values()]
     used = {path for usage in usages for path in usage.paths()}
     faults = [each.reason for each in _endings(bench, runs)]
     faults += [

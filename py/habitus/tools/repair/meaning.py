@@ -1,15 +1,17 @@
 """The concerns that need no run: what the changelog and the descriptions say of the calls that are made."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 
 from habitus.capabilities import covers
 from habitus.tools.repair.changelog.notes import Note
 from habitus.tools.repair.divergence import only_reads
 from habitus.tools.repair.drift import Drift, Replacement
-from habitus.tools.repair.layouts import Slot, slots
+from habitus.tools.repair.layouts import UNDEFINED, Slot, slots
 from habitus.tools.repair.names import leaf, quantities_differ, units_differ
 from habitus.tools.repair.outcome import Concern
-from habitus.tools.repair.usage import Call, Usage
+from habitus.tools.repair.usage import Argument, Call, Usage
+from habitus.tools.repair.values import as_source
 
 
 def notes_on(drift: Drift, replacement: Replacement, usages: Collection[Usage]) -> list[Note]:
@@ -25,9 +27,13 @@ def notes_on(drift: Drift, replacement: Replacement, usages: Collection[Usage]) 
     ]
 
 
-def stated_concerns(drift: Drift, replacement: Replacement, usages: Collection[Usage]) -> Iterator[Concern]:
+def stated_concerns(
+    drift: Drift, replacement: Replacement, usages: Collection[Usage], *, confirmed: bool = False
+) -> Iterator[Concern]:
+    """If the stand-ins have `confirmed` that the method works as before, only plain words overrule them."""
     old, new, layout = replacement.old, replacement.new, replacement.layout
     notes = [note for note in notes_on(drift, replacement, usages) if _is_change(drift, note, replacement)]
+    notes = [note for note in notes if not confirmed or _is_plain(drift, note, replacement)]
     direct = [note for note in notes if not note.bystanders & {old, new}]
     if notes:
         note = max(direct or notes, key=lambda each: each.emphatic)
@@ -37,6 +43,8 @@ def stated_concerns(drift: Drift, replacement: Replacement, usages: Collection[U
         yield Concern(
             "meaning-changed", reason, old, drift.excerpt([each.entry for each in direct or notes], old, new)
         )
+    elif confirmed:
+        pass
     elif replacement.edits and drift.workings.calculates_otherwise(old, new):
         yield Concern("meaning-changed", f"{new} does other arithmetic than {old} did.", old)
     elif new in drift.notes.remarked and layout.is_same and drift.workings.compare(old, new) == "different":
@@ -99,12 +107,32 @@ def _is_change(drift: Drift, note: Note, replacement: Replacement) -> bool:
     return note.emphatic or code != "same" or not replacement.edits
 
 
+def _is_plain(drift: Drift, note: Note, replacement: Replacement) -> bool:
+    if note.bystanders & {replacement.old, replacement.new} or note.kind in ("shape", "other"):
+        return False
+    if only_reads(drift.old[replacement.old]):
+        return note.outright and not note.oblique
+    # A stand-in may only keep what it is given, where the real SDK acts on it.
+    return note.gives_unit or (note.emphatic and not note.oblique)
+
+
 def _applies(note: Note, replacement: Replacement, usage: Usage) -> bool:
     if note.fields and not note.fields.intersection(usage.words):
         return False
     if usage.hands_on(replacement.old):
         return True
-    return any(_fits(note, replacement, call) for call in usage.calls_of(replacement.old))
+    # A variable that is passed may turn out to hold nothing.
+    ran = [_as_written(call.args) for call in usage.seen if call.method == replacement.old]
+    calls = [*usage.calls_of(replacement.old), *(ran if note.kind == "default" else ())]
+    return any(_fits(note, replacement, call) for call in calls)
+
+
+def _as_written(args: list[Any]) -> Call:
+    def argument(value: Any) -> Argument:
+        keys = [key for key in value if value[key] != UNDEFINED] if isinstance(value, dict) else None
+        return Argument(span=(0, 0), kind="fixed", literal=as_source(value), keys=keys)
+
+    return Call(span=(0, 0), accesses=[], indirect=False, arguments=list(map(argument, args)))
 
 
 def _fits(note: Note, replacement: Replacement, call: Call) -> bool:
@@ -138,6 +166,9 @@ def _passes(call: Call, slot: Slot) -> bool | None:
     argument = call.arguments[slot.position]
     if argument.literal == "undefined":
         return False
+    inner = [each.value for each in argument.options or [] if each.name == slot.key]
+    if any(each.optional for each in (argument, *inner)):
+        return None
     if slot.key is None:
         return True
     return None if argument.keys is None or "*" in argument.keys else slot.key in argument.keys

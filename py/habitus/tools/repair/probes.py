@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, product
 from typing import Any
 
-from habitus.ports.sandbox import SdkCall
-from habitus.sdk import Method
+from habitus.ports.sandbox import Sandbox, SdkCall
+from habitus.sdk import Method, Sdk
 from habitus.tools.repair.edits.arguments import key, member
 from habitus.tools.repair.layouts import UNDEFINED, Params, slots
+from habitus.tools.repair.trials import Trial, run_trials
 from habitus.tools.repair.usage import Argument, Usage
 from habitus.tools.repair.values import as_source, leaves
 
@@ -23,6 +24,18 @@ def script_of(calls: Iterable[tuple[str, list[str]]]) -> str:
         for method, args in calls
     )
     return f"function run(ctx) {{\n{''.join(lines)}}}\n"
+
+
+async def run_on_stand_in(
+    sandbox: Sandbox, sdk: Sdk, fixture: str, calls: Iterable[tuple[str, list[Any]]]
+) -> list[SdkCall]:
+    """With every capability, since this is the test SDK and the script is ours."""
+    needs = {need for method in sdk.description.methods.values() for need in method.capabilities}
+    grants = sorted(f"{need.partition(':')[0]}:*" if ":" in need else need for need in needs)
+    source = script_of((method, list(map(as_source, args))) for method, args in calls)
+    trial = Trial("probe", "effects", "effects.js", fixture)
+    [(_, result)] = await run_trials(sandbox, [trial], {trial.path: source}, grants, sdk)
+    return result.calls
 
 
 def probe_scripts(
@@ -44,6 +57,16 @@ def probe_scripts(
     return {kind: script_of(islice(calls.values(), _MAX_CALLS)) for kind, calls in found.items() if calls}
 
 
+def site_calls(
+    usages: Iterable[Usage], methods: Mapping[str, Method], seen: list[SdkCall], method: str
+) -> Iterator[list[str]]:
+    """Arguments in the shape of each call of the method that the scripts hold."""
+    for usage in usages:
+        pool = _Pool(methods, seen, usage.words)
+        for call in usage.calls_of(method):
+            yield from pool.fill(call.arguments, methods[method].params) if call.is_plain else ()
+
+
 class _Pool:
     """Plausible arguments: what parameters of the same name were given, and what the SDK handed out."""
 
@@ -56,6 +79,11 @@ class _Pool:
                     value = value.get(slot.key, UNDEFINED) if isinstance(value, dict) else UNDEFINED
                 if value != UNDEFINED:
                     self._named.setdefault(name.lower(), []).append(value)
+        for call in seen[:_MAX_CALLS]:
+            record = call.result[0] if isinstance(call.result, list) and call.result else call.result
+            for name, value in record.items() if isinstance(record, dict) else ():
+                for alias in (name.lower(), f"{name.lower()}id"):
+                    self._named.setdefault(alias, []).append(value)
         lists = [call.result[:3] for call in seen if isinstance(call.result, list) and call.result]
         self._lists = lists[:1]
         items = [each[0] for each in self._lists]

@@ -10,6 +10,7 @@ from habitus.tools.repair.effects import Effects
 from habitus.tools.repair.meaning import field_concerns, lacking, notes_on, stated_concerns
 from habitus.tools.repair.names import leaf, likeness
 from habitus.tools.repair.outcome import Concern
+from habitus.tools.repair.sweep import works_as_before
 from habitus.tools.repair.trials import Runs
 
 _MAX_ATTEMPTS = 24
@@ -25,6 +26,8 @@ class Attempt:
     runs: Runs = field(default_factory=list)
     divergence: Concern | None = None
     effects: Effects = field(default_factory=Effects)
+    confirmed: frozenset[str] = frozenset()
+    """The old methods in doubt that the stand-ins show to work as before."""
 
 
 async def search(bench: Bench) -> tuple[Attempt, list[Concern]]:
@@ -40,11 +43,12 @@ async def search(bench: Bench) -> tuple[Attempt, list[Concern]]:
 
     attempt = await _try(bench, {method: found[0] for method, found in options.items()})
     if not orphans:
-        attempt = await _improve(bench, attempt, options)
+        attempt = await _confirm(bench, await _improve(bench, attempt, options))
     concerns = [*orphans, *_stated(bench, attempt), *filter(None, [attempt.divergence])]
     if concerns:
         return attempt, concerns
-    attempt, rivalry = await _settle_rivals(bench, attempt, options)
+    settled, rivalry = await _settle_rivals(bench, attempt, options)
+    attempt = attempt if settled is attempt else await _confirm(bench, settled)
     return attempt, [*rivalry, *_stated(bench, attempt), *_unproven(bench, attempt)]
 
 
@@ -105,6 +109,20 @@ async def _improve(bench: Bench, first: Attempt, options: dict[str, list[Replace
     return reported
 
 
+async def _confirm(bench: Bench, attempt: Attempt) -> Attempt:
+    """Prose is easy to misread, and code is often rewritten to no effect. So the stand-ins are asked."""
+    if attempt.divergence:
+        return attempt
+    doubted = {each.method for each in (*_stated(bench, attempt), *_unproven(bench, attempt))}
+    confirmed = [
+        method
+        for method, each in attempt.chosen.items()
+        if method in doubted and bench.upgrade.drift.workings.has_same_ingredients(method, each.new)
+        if await works_as_before(bench, attempt.chosen, method, attempt.grants)
+    ]
+    return replace(attempt, confirmed=frozenset(confirmed))
+
+
 async def _settle_rivals(
     bench: Bench, attempt: Attempt, options: dict[str, list[Replacement]]
 ) -> tuple[Attempt, list[Concern]]:
@@ -134,7 +152,7 @@ def _stated(bench: Bench, attempt: Attempt) -> Iterator[Concern]:
         if needs := lacking(drift, each, granted):
             reason = f"{each.new} needs {' and '.join(needs)}, which the extension does not have."
             yield Concern("capability-removed", reason, each.old)
-        yield from stated_concerns(drift, each, bench.own_usages)
+        yield from stated_concerns(drift, each, bench.own_usages, confirmed=each.old in attempt.confirmed)
     yield from field_concerns(drift, bench.words)
 
 
@@ -142,6 +160,9 @@ def _unproven(bench: Bench, attempt: Attempt) -> Iterator[Concern]:
     """Passing says little of a call that never ran, or of a guess that returns nothing."""
     if reader := attempt.effects.contradiction:
         yield Concern("meaning-changed", f"The same calls now have another effect, as {reader} shows.")
+    if method := attempt.effects.altered:
+        reason = f"{attempt.chosen[method].new} now makes other numbers of the same arguments."
+        yield Concern("meaning-changed", reason, method)
     yield from _untraced(bench)
     drift = bench.upgrade.drift
     for each in attempt.chosen.values():
@@ -150,6 +171,8 @@ def _unproven(bench: Bench, attempt: Attempt) -> Iterator[Concern]:
         resembles = bool(results) and likeness(leaf(each.old), leaf(each.new)) >= 0.5
         is_seen = any(results) or bool(results and attempt.effects.observed)
         is_rewritten = drift.workings.compare(each.old, each.new, reshaped=True) == "different"
+        if each.old in attempt.confirmed:
+            is_seen, is_rewritten = True, False
         if each.grounds == "guessed" and (is_rewritten or not (is_seen or resembles)):
             reason = f"{each.old} is gone. {each.new} may take its place, but nothing confirms it."
             yield Concern("capability-removed", reason, each.old)

@@ -4,8 +4,11 @@ from collections.abc import Collection
 from fnmatch import fnmatchcase
 from typing import Literal
 
+from pydantic import Field
+
 from habitus.errors import HabitusError
 from habitus.ports.host import Host
+from habitus.ports.sandbox import SdkCall
 from habitus.tools.repair.names import leaf
 from habitus.values import Value
 
@@ -50,6 +53,7 @@ class Argument(Value):
     span: Span
     kind: Literal["fixed", "plain", "effectful", "spread"]
     literal: str | None = None
+    optional: bool = False
     keys: list[str] | None = None
     options: list[Option] | None = None
 
@@ -73,9 +77,12 @@ class Usage(Value):
     """Its strings, and the property names that it reads from anything but the SDK."""
     untraced: list[str]
     """The methods that it calls on values which could not be traced, and so may be the SDK."""
+    seen: list[SdkCall] = Field(default_factory=list)
+    """The calls that the extension made when it ran."""
 
-    def resolved(self, known: Collection[str], called: Collection[str]) -> "Usage":
+    def resolved(self, known: Collection[str], seen: list[SdkCall]) -> "Usage":
         """Replaces each star by the methods that the script names or was seen to call, or else by all."""
+        called = {call.method for call in seen}
 
         def expand(path: str) -> list[str]:
             if "*" not in path:
@@ -89,7 +96,7 @@ class Usage(Value):
             access.model_copy(update={"paths": [each for path in access.paths for each in expand(path)]})
             for access in self.accesses
         ]
-        return self.model_copy(update={"accesses": accesses})
+        return self.model_copy(update={"accesses": accesses, "seen": seen})
 
     def paths(self) -> list[str]:
         """What it uses. A name that is destructured and never read is not in use."""

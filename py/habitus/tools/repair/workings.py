@@ -1,9 +1,10 @@
 """Whether the stand-ins of two SDKs compute a method in the same way: a second witness beside the prose."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from habitus.ports.host import Host
 from habitus.sdk import Sdk
@@ -20,6 +21,14 @@ _INCIDENTAL = re.compile(r"\$-?\d+|.*\w \w.*")
 _ARITHMETIC = {*"* / % ** - *= /= -= PI round floor ceil toFixed".split()}
 _UNPACKING = {*"|| ?? && = === !== == != undefined null ConditionalExpression IfStatement".split()}
 _UNPACKING |= {*"typeof object string number Array isArray Object assign".split()}
+_PLUMBING = _UNPACKING | {
+    *"""filter map flatMap flat find findIndex some every forEach reduce push unshift concat slice length size
+    at from keys values entries fromEntries freeze Map WeakMap get set has hasOwn in JSON parse stringify Math
+    Boolean structuredClone Error TypeError RangeError ForStatement ForOfStatement ForInStatement
+    SwitchStatement SwitchCase ! + - * / += ++ ??= ||= 0 1 2 3 true false""".split(),
+    "",
+}
+"""What a refactoring swaps freely. If one of these changes a result, it changes most results."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,8 @@ class Workings:
     new: Pieces = field(default_factory=dict)
     unmentioned: Collection[str] = ()
     """Kept methods of which the changelog says nothing. What changed under them too is a refactoring."""
+    varied: Collection[str] = ()
+    """Fields with several values in the fixtures, so that runs show what they do."""
 
     def compare(self, old: str, new: str, *, reshaped: bool = False) -> Comparison:
         if old not in self.old or new not in self.new:
@@ -42,6 +53,20 @@ class Workings:
             return False
         before, after = self._own(old, new)
         return not _ARITHMETIC.isdisjoint(_gist(before) ^ _gist(after))
+
+    def has_same_ingredients(self, old: str, new: str) -> bool:
+        """Neither has a field, constant, bound or step of its own, which only rare data might show."""
+        if old not in self.old or new not in self.new:
+            return False
+        shared = [self._difference(path, path) for path in self.unmentioned]
+        own = self._difference(old, new)
+        # Such as "IfcWall" on one side, and "Ifc" + "Wall" on the other.
+        pairs = ((a, b) for a in own for b in own if a and b and a + b in own and (a + b).isalpha())
+        respelled = [(a, b, a + b) for a, b in pairs]
+        return not own.difference(_PLUMBING, self.varied, *shared, *respelled)
+
+    def _difference(self, old: str, new: str) -> set[str]:
+        return _gist(self.old.get(old, frozenset())) ^ _gist(self.new.get(new, frozenset()))
 
     def _own(self, old: str, new: str) -> tuple[Code, Code]:
         shared = [
@@ -80,6 +105,18 @@ async def read_workings(host: Host, old: Sdk, new: Sdk, mentioned: Collection[st
             for path, code in found.items()
         }
 
-    return Workings(
-        await pieces(old), await pieces(new), (before.keys() & after.keys()).difference(mentioned)
-    )
+    unmentioned = (before.keys() & after.keys()).difference(mentioned)
+    values = Counter(key for key, _ in set(_fields(list(new.fixtures.values()))))
+    varied = {key for key, count in values.items() if count > 1}
+    return Workings(await pieces(old), await pieces(new), unmentioned, varied)
+
+
+def _fields(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for name, each in value.items():
+            yield from _fields(each, name)
+    elif isinstance(value, list):
+        for each in value:
+            yield from _fields(each, key)
+    else:
+        yield key, value

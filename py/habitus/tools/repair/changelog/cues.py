@@ -16,8 +16,8 @@ def _any(alternatives: str) -> re.Pattern[str]:
 
 UNITS = _any(r"""
     (?:milli|centi|kilo)?met(?:re|er)s? mm[²³23]? cm[²³23]? m[²³23] km feet foot ft[²³23]? inch(?:es)?
-    yards? lit(?:re|er)s? gallons? degrees radians turns percent(?:ages?)? per_cent fractions? ratio
-    (?:kilo)?grams kg tonnes pounds cents (?:milli|micro)seconds
+    yards? lit(?:re|er)s? gallons? degrees radians in_(?:\w+_)?turns percent(?:ages?)? per_cent
+    fractions? ratio (?:kilo)?grams kg tonnes pounds cents (?:milli|micro)seconds
     (?<!\d_)(?:seconds|minutes|hours|days|weeks) ounces dozens metric_system celsius kelvin fahrenheit
     imperial units? utc local_time (?:zero|one|0|1)-(?:based|indexed)
     \d+(?:\.\d+)?_?(?:–|-|\.\.|to)_?\d+(?![\d.-]\d) (?:multiply|divide)_(?:\w+_){0,3}by
@@ -50,7 +50,7 @@ CHANGE = _any(r"""
 _STILL = _any(r"""
     unchanged unaffected untouched identical(?:ly)? same equivalent as_before
     as_(?:it|they)_(?:always_)?(?:did|was|were) still remains? stays? preserved continues?_to drop-in alike
-    keeps?_(?:its|their|working) always_(?:has|have|did)
+    keeps?_(?:its|their|working) always_(?:has|have|did) (?:has|have)_always
     (?:no|not|nothing|n't|never|without|neither|none)_(?:[\w/-]+_){0,4}(?:chang|affect|differ|impact|effect)\w*
     \w+n't_(?:been_)?(?:chang|affect)\w* only_(?:\w+s_)?the_(?:name|spelling|location|order|path)s?
     (?:name|rename)_only (?:pure|plain|straight|simple|just_a)_(?:rename|move) as_is like_before
@@ -64,6 +64,7 @@ UPKEEP = _any(r"""
     fast(?:er)? quick(?:er|ly)? speeds? sped speed-?up performance perf slow\w* cach\w+ memoi[sz]\w+ memory
     allocat\w+ an_index lazy lazily optimi[sz]\w+ leaks? (?:constant|linear)_time internal(?:ly|s)?
     refactor\w* dependenc(?:y|ies) bundle_size crash\w* hangs? no_longer_(?:throws?|fails?|logs?|warns?)
+    (?:console|spurious|deprecation)_warnings? to_the_console
     an?_\w+_index a_race race_conditions? deadlocks? flicker\w* threads? profiler telemetry
     (?:re)?(?:implemented|written)_in_(?:rust|wasm|webassembly) (?:reduce|cut|halve)s?_(?:the_|its_)?time
 """)
@@ -83,6 +84,7 @@ _CONTRAST = _any(r"""
     correct(?:s|ed)
 """)
 _CHORE = re.compile(r"\W*(?:tests?|docs?|ci|build|style|perf|chore|refactor)(?:\([^()]*\))?:", re.I)
+_DOCS_ONLY = re.compile(r"\W*(?:docs?|documentation|readme|tests?)(?:\([^()]*\))?\W{0,2}:", re.I)
 _NAMING = _any(r"""
     names naming (?:the|a|its)_(?:new_|old_)?name breaking_change as_(?:verbs|nouns) goes_by gives_way
 """)
@@ -152,6 +154,7 @@ REFERS_BACK = _any(r"""
     methods? functions?
 """)
 _NOW = _any(r"now no_longer")
+_THEN_AND_NOW = _any(r"now no_longer any_?more instead_of rather_than previously used_to changed_from")
 _EVERYDAY = _any(r"""
     includ(?:es|ed|ing) different too_\w+ and_units
     (?:a_few|some|several|many|of)_(?:seconds|minutes|hours|days|weeks)
@@ -160,6 +163,7 @@ _EVERYDAY = _any(r"""
 _IDIOM = _any(r"""
     includ(?:es|ing)(?=_⟦) (?:returns?|reports?|lists?|counts?)(?=_(?:\w+_)?(?:faster|sooner|quicker))
     (?:sorted|ignored|skip\w*)(?=_(?:an?_|the_)?(?:index|redundant|needless|unnecessary))
+    now(?=_(?:say|state|mention|explain|document|note|describe|clarifie)s\b)
 """)
 """Where such a word says nothing of a result."""
 _BESIDE_RESULTS = _any(r"""
@@ -227,14 +231,23 @@ def is_specific(clause: str) -> bool:
     return bool(UNITS.search(said) or _QUALITY.search(CODE.sub("", said)))
 
 
-def is_by_the_way(clause: str, entry: str) -> bool:
+def is_outright(clause: str) -> bool:
+    """It contrasts then and now, and speaks of a result or a default. It takes no context to read."""
+    prose = _NOW_NAMED.sub("", _IDIOM.sub("", CODE.sub("‹›", clause)))
+    is_of_results = is_specific(clause) or _SURELY_BEHAVIOUR.search(prose) or "default" in prose
+    return bool(_NOT_STILL.search(prose) or (_THEN_AND_NOW.search(prose) and is_of_results))
+
+
+def is_by_the_way(clause: str, entry: str, heading: str) -> bool:
     """It gives a consequence, or is in an entry whose tag promises no change, and is silent on results."""
+    if (_DOCS_ONLY.match(entry) or _DOCS_ONLY.match(f"{heading}:")) and not announces(clause):
+        return True
     is_aside = re.match(r"\W*so\b", clause) or (_CHORE.match(entry) and not announces(clause))
     return bool(is_aside) and not (is_specific(clause) or _OUTCOME.search(clause))
 
 
 def announces(clause: str) -> bool:
-    return bool(_NOW.search(_NOW_NAMED.sub("", clause)))
+    return bool(_NOW.search(_NOW_NAMED.sub("", _IDIOM.sub("", clause))))
 
 
 def qualifies_a_name(clause: str) -> bool:

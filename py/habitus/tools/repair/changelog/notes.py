@@ -36,6 +36,9 @@ class Note:
     """False if it may only describe what the method has always done."""
     specific: bool = False
     """It names a unit, or a trait such as an order."""
+    outright: bool = False
+    """It says what about a result is otherwise than it was."""
+    gives_unit: bool = False
     leading: bool = False
     """Its entry opens with it."""
     bystanders: frozenset[str] = frozenset()
@@ -203,8 +206,9 @@ def _changes(
         if _only_describes(clause):
             kind = "other"
         note = Note(kind, methods, entry, family=family, emphatic=emphatic, leading=clause is clauses[0])
-        note = replace(note, specific=cues.is_specific(text))
-        is_loose = _is_loose(clause, both) or cues.is_by_the_way(text, entry.text)
+        note = replace(note, specific=cues.is_specific(text), gives_unit=bool(cues.UNITS.search(text)))
+        note = replace(note, outright=cues.is_outright(text) or (under_change and note.specific))
+        is_loose = _is_loose(clause, both) or cues.is_by_the_way(text, entry.text, entry.heading)
         bystanders = methods if is_loose else methods & objects
         explains = bool(methods) and methods <= vouched and not announces
         oblique = explains or _is_oblique(clause, clauses, both)

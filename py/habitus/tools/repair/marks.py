@@ -1,0 +1,87 @@
+"""Sees what calls that return nothing do, by watching the variables inside each stand-in."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from habitus.ports.host import Host
+from habitus.ports.sandbox import Sandbox, SdkCall
+from habitus.sdk import Method, Sdk
+from habitus.tools.repair.drift import Replacement
+from habitus.tools.repair.layouts import slots
+from habitus.tools.repair.names import leaf
+from habitus.tools.repair.probes import run_on_stand_in
+from habitus.tools.repair.values import is_number
+
+_CHANGES = "habitusChanges"
+
+Mark = Counter[tuple[str, Any]]
+"""For each key and value, how many more of them the stand-in holds after a call."""
+
+
+@dataclass(frozen=True)
+class Marks:
+    agree: bool = False
+    """The calls left marks, and the same ones."""
+    differ: bool = False
+    lost_number: str | None = None
+    """An old method that stored a number which its replacement does not."""
+
+
+async def watched(host: Host, sdk: Sdk) -> Sdk:
+    source = await host.call("repair.watched", {"source": sdk.source, "method": _CHANGES})
+    description = sdk.description.model_copy(
+        update={"methods": {**sdk.description.methods, _CHANGES: Method(capability="model.read")}}
+    )
+    return sdk.model_copy(update={"source": source or "", "description": description})
+
+
+async def compare_marks(
+    sandbox: Sandbox,
+    sdks: tuple[Sdk, Sdk],
+    chosen: Mapping[str, Replacement],
+    fixture: str,
+    acts: Sequence[SdkCall],
+) -> Marks:
+    """`sdks` are `watched`, and `acts` are calls that worked on the old one."""
+    old = await _marks(sandbox, sdks[0], fixture, [(call.method, call.args) for call in acts])
+    new = await _marks(sandbox, sdks[1], fixture, [chosen[call.method].call(call.args) for call in acts])
+    if not len(old) == len(new) == len(acts):
+        return Marks()
+    pairs = [
+        (call.method, _unnamed(before, chosen[call.method]), _unnamed(after, chosen[call.method]))
+        for call, before, after in zip(acts, old, new, strict=True)
+    ]
+    lost = (
+        method
+        for method, before, after in pairs
+        # A stand-in that stops keeping numbers shows nothing.
+        if _numbers(after) and _numbers(before) - _numbers(after) and _numbers(after) - _numbers(before)
+    )
+    differ = any(before != after for _, before, after in pairs)
+    return Marks(any(old) and not differ, differ, next(lost, None))
+
+
+async def _marks(sandbox: Sandbox, sdk: Sdk, fixture: str, acts: list[tuple[str, list[Any]]]) -> list[Any]:
+    calls = await run_on_stand_in(
+        sandbox, sdk, fixture, [each for act in acts for each in (act, (_CHANGES, []))]
+    )
+    return [call.result for call in calls if call.method == _CHANGES and isinstance(call.result, list)]
+
+
+def _unnamed(changes: list[list[Any]], replacement: Replacement) -> Mark:
+    """A stand-in may log its calls by the names of the method and its parameters, and by their places."""
+    paths = replacement.old, replacement.new
+    names = re.compile(rf"\b(?:{'|'.join(map(re.escape, [*paths, *map(leaf, paths)]))})\b")
+    keys = {*slots(replacement.layout.old).values(), *slots(replacement.layout.new).values(), "args"}
+    mark: Mark = Counter()
+    for key, value, change in changes:
+        unkeyed = key in keys and replacement.edits
+        mark["" if unkeyed else key, names.sub("", value) if isinstance(value, str) else value] += change
+    return mark
+
+
+def _numbers(mark: Mark) -> set[float]:
+    return {round(value, 9) for (_, value), change in mark.items() if change > 0 and is_number(value)}
