@@ -85,3 +85,9 @@ async def test_a_new_default_concerns_an_argument_that_may_be_unset(outcome, arg
     said = f"{CHATTY[:32]}\n- The default `priority` of `shop.run` is now low."
     before, after = (f"kept[id] = priority ?? '{each}'" for each in ("normal", "low"))
     assert (await outcome(before, after, said, "model.create", ("id", "priority"), args)).status == status
+
+
+@pytest.mark.parametrize(("args", "status"), [("1", "repaired"), ("[1].map(Number)[0]", "needs-review")])
+async def test_an_unannounced_change_concerns_a_tool_that_could_meet_it(outcome, args, status):
+    after = f"const {{ kg, tare }} = {FIND}; return tare ? tare : kg"
+    assert (await outcome(f"return {FIND}.kg", after, CHATTY[:32], args=args)).status == status

@@ -9,6 +9,7 @@ from habitus.ports.sandbox import Sandbox, SdkCall
 from habitus.sdk import Sdk
 from habitus.tools.repair.divergence import only_reads
 from habitus.tools.repair.drift import Drift, Replacement
+from habitus.tools.repair.outcome import Concern
 from habitus.tools.repair.probes import run_on_stand_in
 from habitus.tools.repair.values import differences, is_number, leaves
 
@@ -25,6 +26,15 @@ class Effects:
     """The calls leave other values inside the new stand-in, which may or may not matter."""
     altered: str | None = None
     """An old method that stores other numbers inside the new stand-in."""
+
+    def concern(self, chosen: Mapping[str, Replacement]) -> Concern | None:
+        if self.contradiction:
+            reason = f"The same calls now have another effect, as {self.contradiction} shows."
+            return Concern("meaning-changed", reason)
+        if self.altered:
+            reason = f"{chosen[self.altered].new} now makes other numbers of the same arguments."
+            return Concern("meaning-changed", reason, self.altered)
+        return None
 
 
 async def compare_effects(

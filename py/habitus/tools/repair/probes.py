@@ -87,6 +87,7 @@ class _Pool:
         lists = [call.result[:3] for call in seen if isinstance(call.result, list) and call.result]
         self._lists = lists[:1]
         items = [each[0] for each in self._lists]
+        self._lists += [[item["id"]] for item in items if isinstance(item, dict) and "id" in item]
         self._items = [*items, *islice(leaves(items), 2), *words[:1], 2]
 
     def fill(self, arguments: list[Argument], params: Params) -> Iterator[list[str]]:

@@ -10,7 +10,7 @@ from habitus.tools.repair.effects import Effects
 from habitus.tools.repair.meaning import field_concerns, lacking, notes_on, stated_concerns
 from habitus.tools.repair.names import leaf, likeness
 from habitus.tools.repair.outcome import Concern
-from habitus.tools.repair.sweep import works_as_before
+from habitus.tools.repair.sweep import Sweep
 from habitus.tools.repair.trials import Runs
 
 _MAX_ATTEMPTS = 24
@@ -49,7 +49,8 @@ async def search(bench: Bench) -> tuple[Attempt, list[Concern]]:
         return attempt, concerns
     settled, rivalry = await _settle_rivals(bench, attempt, options)
     attempt = attempt if settled is attempt else await _confirm(bench, settled)
-    return attempt, [*rivalry, *_stated(bench, attempt), *_unproven(bench, attempt)]
+    concerns = [*rivalry, *_stated(bench, attempt), *_unproven(bench, attempt)]
+    return attempt, concerns or await _counterexamples(bench, attempt)
 
 
 def _options(bench: Bench, method: str) -> list[Replacement]:
@@ -118,9 +119,20 @@ async def _confirm(bench: Bench, attempt: Attempt) -> Attempt:
         method
         for method, each in attempt.chosen.items()
         if method in doubted and bench.upgrade.drift.workings.has_same_ingredients(method, each.new)
-        if await works_as_before(bench, attempt.chosen, method, attempt.grants)
+        if await Sweep(bench, attempt.chosen, attempt.grants, method).confirms()
     ]
     return replace(attempt, confirmed=frozenset(confirmed))
+
+
+async def _counterexamples(bench: Bench, attempt: Attempt) -> list[Concern]:
+    """A changelog may be silent on a rewritten method, or not name it."""
+    found = [
+        await Sweep(bench, attempt.chosen, attempt.grants, method).counterexample()
+        for method, each in attempt.chosen.items()
+        if method not in attempt.confirmed
+        and bench.upgrade.drift.workings.compare(method, each.new) != "same"
+    ]
+    return list(filter(None, found))
 
 
 async def _settle_rivals(
@@ -158,11 +170,7 @@ def _stated(bench: Bench, attempt: Attempt) -> Iterator[Concern]:
 
 def _unproven(bench: Bench, attempt: Attempt) -> Iterator[Concern]:
     """Passing says little of a call that never ran, or of a guess that returns nothing."""
-    if reader := attempt.effects.contradiction:
-        yield Concern("meaning-changed", f"The same calls now have another effect, as {reader} shows.")
-    if method := attempt.effects.altered:
-        reason = f"{attempt.chosen[method].new} now makes other numbers of the same arguments."
-        yield Concern("meaning-changed", reason, method)
+    yield from filter(None, [attempt.effects.concern(attempt.chosen)])
     yield from _untraced(bench)
     drift = bench.upgrade.drift
     for each in attempt.chosen.values():

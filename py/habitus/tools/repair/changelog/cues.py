@@ -243,6 +243,7 @@ def is_by_the_way(clause: str, entry: str, heading: str) -> bool:
     if (_DOCS_ONLY.match(entry) or _DOCS_ONLY.match(f"{heading}:")) and not announces(clause):
         return True
     is_aside = re.match(r"\W*so\b", clause) or (_CHORE.match(entry) and not announces(clause))
+    is_aside = is_aside or heading.lower().startswith("perf")
     return bool(is_aside) and not (is_specific(clause) or _OUTCOME.search(clause))
 
 

@@ -77,7 +77,7 @@ def read_notes(entries: list[Entry], old: Parameters, new: Parameters, steady: C
             notes.mentioned.setdefault(path, []).append(entry)
         _note_fates(notes, entry, clauses, old, new)
         _note_successors(notes, entry, clauses, old, new)
-        notes.changes += _changes(entry, clauses, both, steady)
+        notes.changes += _without_lead_ins(list(_changes(entry, clauses, both, steady)))
         notes.remarked |= dict.fromkeys(_remarked(clauses) - old.keys(), entry)
         shown = _methods(
             [each for each in glossary.read(entry.samples, entry.text).mentions if not each.group]
@@ -216,6 +216,12 @@ def _changes(
         if note.methods or note.fields:
             yield note
             last = note if emphatic and kind not in ("other", "unclear") else last
+
+
+def _without_lead_ins(changes: list[Note]) -> list[Note]:
+    """What an entry says on its way to a new default, if it announces nothing, is about that default."""
+    defaulted = {note.methods for note in changes if note.kind == "default"}
+    return [note for note in changes if note.kind != "other" or note.methods not in defaulted]
 
 
 def _spells_out(clause: Clause, kind: cues.Kind, earlier: cues.Kind | None) -> bool:
