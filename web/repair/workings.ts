@@ -72,6 +72,10 @@ function tokensOf(piece: Node, flow: Flow, methods: Node[], pieces: Set<Node>): 
     const called = node.type === "MemberExpression" ? flow.held(node).filter(isFunction) : [];
     for (const each of called) pieces.add(each);
     if (called.length) return;
+    // A field of the stand-in's own is a variable by another name.
+    const initial = initialValuesOf(node, flow.script);
+    for (const each of initial) pieces.add(each);
+    if (initial.length) return;
     const token = node.type === "Identifier" ? nameOf(node) : tokenOf(node, flow.script);
     if (token !== undefined) tokens.push(token);
     for (const child of flow.script.children(node)) visit(child);
@@ -94,6 +98,29 @@ function tokensOf(piece: Node, flow: Flow, methods: Node[], pieces: Set<Node>): 
   };
   visit(piece);
   return tokens;
+}
+
+/** For `this.name`, what is assigned to that field. */
+function initialValuesOf(node: Node, script: Script): Node[] {
+  const fieldOf = (each: Node) =>
+    each.type === "MemberExpression" && each.object.type === "ThisExpression" && !each.computed
+      ? script.text(each.property)
+      : undefined;
+  const name = fieldOf(node);
+  if (name === undefined) return [];
+  return script.nodes.flatMap((each): Node[] => {
+    if (each.type === "PropertyDefinition" && script.text(each.key) === name)
+      return each.value ? [each.value] : [];
+    const isInitial =
+      each.type === "AssignmentExpression" && fieldOf(each.left) === name && isInConstructor(each, script);
+    return isInitial ? [each.right] : [];
+  });
+}
+
+function isInConstructor(node: Node, script: Script): boolean {
+  const parent = script.parent(node);
+  if (parent?.type === "MethodDefinition") return parent.kind === "constructor";
+  return parent !== undefined && isInConstructor(parent, script);
 }
 
 /** `const { size } = item` reads a field as `item.size` does. */

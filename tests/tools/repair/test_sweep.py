@@ -87,7 +87,7 @@ async def test_a_new_default_concerns_an_argument_that_may_be_unset(outcome, arg
     assert (await outcome(before, after, said, "model.create", ("id", "priority"), args)).status == status
 
 
-@pytest.mark.parametrize(("args", "status"), [("1", "repaired"), ("[1].map(Number)[0]", "needs-review")])
-async def test_an_unannounced_change_concerns_a_tool_that_could_meet_it(outcome, args, status):
+async def test_an_unannounced_change_is_found_on_other_parts_of_the_data(outcome):
     after = f"const {{ kg, tare }} = {FIND}; return tare ? tare : kg"
-    assert (await outcome(f"return {FIND}.kg", after, CHATTY[:32], args=args)).status == status
+    found = await outcome(f"return {FIND}.kg", after, CHATTY[:32])
+    assert found.reason == "With other arguments, shop.run gives a different result: it was 7 and is now 1."

@@ -58,6 +58,7 @@ async def test_a_helper_that_also_changed_under_other_methods_is_a_refactoring(s
         "const times = (k) => (n) => n * k; return { top: times(10), low: times(2) };",
         "const build = (d, { k }) => ({ top: () => k, low: () => 0 }); return build(data, { k: 10 });",
         "const version = 10; return { top: version > 99 ? () => 2 : () => 1, low: () => 0 };",
+        "class Own { constructor() { this.k = 10; } top() { return this.k; } low() {} } return new Own();",
         "define('top', () => 10); define('low', () => 0); return defined();",
     ],
 )

@@ -51,7 +51,8 @@ class Upgrade:
     @classmethod
     async def between(cls, host: Host, sandbox: Sandbox, old: Sdk, new: Sdk) -> Self:
         upgrade = cls(host, sandbox, old, new)
-        upgrade.drift.workings = await read_workings(host, old, new, upgrade.drift.notes.mentioned)
+        drift = upgrade.drift
+        drift.workings = await read_workings(host, old, new, drift.notes.mentioned, drift.unremarked())
         upgrade._watched = await watched(host, upgrade.old), await watched(host, upgrade.new)
         return upgrade
 

@@ -72,6 +72,12 @@ class Drift:
         found = self._stated(method) or self._by_family(method) or self._guessed(method)
         return sorted(found, key=lambda each: -each.score)
 
+    def unremarked(self) -> list[tuple[str, str]]:
+        """Each old method with its likeliest replacement, if no note reports a change in either."""
+        noted = {path for note in self.notes.changes for path in note.methods}
+        pairs = ((path, each.new) for path in self.old for each in self.replacements(path)[:1])
+        return [pair for pair in pairs if noted.isdisjoint(pair)]
+
     def entries_on(self, *methods: str) -> list[Entry]:
         return list(dict.fromkeys(entry for path in methods for entry in self.notes.mentioned.get(path, [])))
 

@@ -48,12 +48,10 @@ class Sweep:
         return is_observed or (any(map(is_telling, results)) and len(_distinct(results)) > 1)
 
     async def counterexample(self) -> Concern | None:
-        """A call that the extension could make on other parts of the data, and that now does otherwise."""
-        written = [call for usage in self.bench.own_usages for call in usage.calls_of(self.method)]
-        free = {at for call in written for at, each in enumerate(call.arguments) if each.literal is None}
-        for fixture in self.bench.probed_fixtures if free else ():
+        """A call like the extension's own, on another part of the data, that now does otherwise."""
+        for fixture in self.bench.probed_fixtures if any(call.args for call in self._own_calls) else ():
             trial = Trial("guess", "sweep", _PATH, fixture)
-            varied = self._varied(trial, lambda kin, args: kin.likely_calls(args, sorted(free)))
+            varied = self._varied(trial, Kin.likely_calls)
             calls, divergence = await self._compare(trial, varied)
             if divergence and divergence.category == "meaning-changed":
                 return replace(divergence, reason=f"With other arguments, {divergence.reason}")

@@ -1,7 +1,7 @@
 """Makes more calls out of one, from the values that the data holds."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -40,9 +40,9 @@ class Kin:
         ]
         return in_turn([self._nearby(args), *named])
 
-    def likely_calls(self, args: list[Any], places: Iterable[int]) -> Iterator[list[Any]]:
+    def likely_calls(self, args: list[Any]) -> Iterator[list[Any]]:
         """The same call, as it might be made on other parts of the data."""
-        return in_turn([self._at(args, place, self._kin) for place in places if place < len(args)])
+        return in_turn([self._at(args, place, self._kin) for place in range(len(args))])
 
     def _variations(self, value: Any) -> Iterator[Any]:
         """A list or an object varies in one place at a time."""
@@ -51,7 +51,22 @@ class Kin:
     def _kin(self, value: Any) -> Iterator[Any]:
         text = as_key(value)
         groups = [iter(group.values()) for group in self._by_key.values() if text in group]
+        groups += self._search_terms(value) if isinstance(value, str) else []
         return (each for each in in_turn(groups) if type(each) is type(value) or is_number(each))
+
+    def _search_terms(self, text: str) -> list[Iterator[str]]:
+        """A word out of a longer text is kin to the words of every other."""
+        words = [
+            [
+                word
+                for each in group.values()
+                if isinstance(each, str) and " " in each
+                for word in each.split()
+            ]
+            for group in self._by_key.values()
+        ]
+        is_word = any(text.lower() == word.lower() for each in words for word in each)
+        return list(map(iter, words)) if is_word else []
 
     def _nearby(self, value: Any) -> Iterator[Any]:
         if isinstance(value, list) or (isinstance(value, dict) and "$" not in value):

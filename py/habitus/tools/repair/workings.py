@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from habitus.ports.host import Host
 from habitus.sdk import Sdk
 from habitus.tools.repair.layouts import slots
-from habitus.tools.repair.names import leaf
+from habitus.tools.repair.names import leaf, namespace
 
 Comparison = Literal["same", "different", "unknown"]
 Code = frozenset[tuple[str, ...]]
@@ -37,8 +37,8 @@ class Workings:
     new: Pieces = field(default_factory=dict)
     unmentioned: Collection[str] = ()
     """Kept methods of which the changelog says nothing. What changed under them too is a refactoring."""
-    varied: Collection[str] = ()
-    """Fields with several values in the fixtures, so that runs show what they do."""
+    incidental: Collection[str] = ()
+    """Fields whose part the fixtures show, and what has changed under unremarked methods all over the SDK."""
 
     def compare(self, old: str, new: str, *, reshaped: bool = False) -> Comparison:
         if old not in self.old or new not in self.new:
@@ -58,15 +58,15 @@ class Workings:
         """Neither has a field, constant, bound or step of its own, which only rare data might show."""
         if old not in self.old or new not in self.new:
             return False
-        shared = [self._difference(path, path) for path in self.unmentioned]
-        own = self._difference(old, new)
+        shared = [self.difference(path, path) for path in self.unmentioned]
+        own = self.difference(old, new)
         # Such as "IfcWall" on one side, and "Ifc" + "Wall" on the other.
         pairs = ((a, b) for a in own for b in own if a and b and a + b in own and (a + b).isalpha())
         respelled = [(a, b, a + b) for a, b in pairs]
-        return not own.difference(_PLUMBING, self.varied, *shared, *respelled)
+        return not own.difference(_PLUMBING, self.incidental, *shared, *respelled)
 
-    def _difference(self, old: str, new: str) -> set[str]:
-        return _gist(self.old.get(old, frozenset())) ^ _gist(self.new.get(new, frozenset()))
+    def difference(self, old: str, new: str) -> set[str]:
+        return _gist(self.old[old]) ^ _gist(self.new[new]) if old in self.old and new in self.new else set()
 
     def _own(self, old: str, new: str) -> tuple[Code, Code]:
         shared = [
@@ -84,7 +84,10 @@ def _gist(pieces: Code) -> set[str]:
     return {token for piece in pieces for token in piece if not _INCIDENTAL.fullmatch(token)} - _UNPACKING
 
 
-async def read_workings(host: Host, old: Sdk, new: Sdk, mentioned: Collection[str]) -> Workings:
+async def read_workings(
+    host: Host, old: Sdk, new: Sdk, mentioned: Collection[str], unremarked: Collection[tuple[str, str]] = ()
+) -> Workings:
+    """`unremarked` pairs old methods with new ones, where the changelog reports no change of behaviour."""
     before, after = old.description.methods, new.description.methods
     # A stand-in may log its calls by name, and reads options by theirs.
     reshaped = [
@@ -106,9 +109,11 @@ async def read_workings(host: Host, old: Sdk, new: Sdk, mentioned: Collection[st
         }
 
     unmentioned = (before.keys() & after.keys()).difference(mentioned)
+    workings = Workings(await pieces(old), await pieces(new), unmentioned)
     values = Counter(key for key, _ in set(_fields(list(new.fixtures.values()))))
-    varied = {key for key, count in values.items() if count > 1}
-    return Workings(await pieces(old), await pieces(new), unmentioned, varied)
+    places = {(token, namespace(pair[0])) for pair in unremarked for token in workings.difference(*pair)}
+    spread = Counter(token for token, _ in places)
+    return replace(workings, incidental={key for key, count in (values | spread).items() if count > 1})
 
 
 def _fields(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:

@@ -93,6 +93,7 @@ _DEFAULT = _any(r"""
     not_(?:given|passed|specified|provided|supplied) (?:when|if|with)_no called_without without_(?:an?|the)
     unless_(?:you|told|an?) (?:do_not|don't)_(?:pass|give|specify)
 """)
+UNLESS_GIVEN = _any(r"unless_(?:you_(?:pass|give|hand|specify|supply|provide)|told_otherwise)")
 _NARROWED = _any(r"""
     throws? throwing thrown rejects? rejected refuses? refused raises? (?:an|type|range)_?error errors
     fails? validat\w+ must requires? required strict(?:er|ly)? no_longer_(?:accept|tolerat|coerc|allow)\w*

@@ -205,6 +205,8 @@ def _changes(
         emphatic = under_change or cues.is_emphatic(text)
         if _only_describes(clause):
             kind = "other"
+        elif kind == "meaning" and cues.UNLESS_GIVEN.search(clause.sentence.text):
+            kind = "default"
         note = Note(kind, methods, entry, family=family, emphatic=emphatic, leading=clause is clauses[0])
         note = replace(note, specific=cues.is_specific(text), gives_unit=bool(cues.UNITS.search(text)))
         note = replace(note, outright=cues.is_outright(text) or (under_change and note.specific))
