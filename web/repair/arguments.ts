@@ -46,6 +46,7 @@ function mayBeUnset(node: Node, script: Script): boolean {
   if (node.type === "ConditionalExpression")
     return mayBeUnset(node.consequent, script) || mayBeUnset(node.alternate, script);
   if (node.type === "LogicalExpression") return node.operator === "&&" || mayBeUnset(node.right, script);
+  if (node.type === "MemberExpression") return node.computed; // A table may have no such entry.
   return node.type === "ChainExpression" || /^(undefined|null|void 0)$/.test(script.text(node));
 }
 
