@@ -413,3 +413,8 @@ def test_a_method_that_moves_under_its_own_name_does_not_take_its_neighbours_suc
 )
 def test_talk_of_docs_and_warnings_is_no_change(text):
     assert reading(text, "stock.weight") == ("stock.weight", False)
+
+
+def test_two_names_in_an_entry_on_docs_are_no_rename():
+    found = drift("- Docs: an example for `stock.weight`, and a dead link fixed on the `stock.count` page.")
+    assert "stock.count" not in found.notes.successors

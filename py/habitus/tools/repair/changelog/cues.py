@@ -239,9 +239,13 @@ def is_outright(clause: str) -> bool:
     return bool(_NOT_STILL.search(prose) or (_THEN_AND_NOW.search(prose) and is_of_results))
 
 
+def is_on_docs(entry: str, heading: str) -> bool:
+    return bool(_DOCS_ONLY.match(entry) or _DOCS_ONLY.match(f"{heading}:"))
+
+
 def is_by_the_way(clause: str, entry: str, heading: str) -> bool:
     """It gives a consequence, or is in an entry whose tag promises no change, and is silent on results."""
-    if (_DOCS_ONLY.match(entry) or _DOCS_ONLY.match(f"{heading}:")) and not announces(clause):
+    if is_on_docs(entry, heading) and not announces(clause):
         return True
     is_aside = re.match(r"\W*so\b", clause) or (_CHORE.match(entry) and not announces(clause))
     is_aside = is_aside or heading.lower().startswith("perf")

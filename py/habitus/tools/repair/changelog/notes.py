@@ -76,7 +76,10 @@ def read_notes(entries: list[Entry], old: Parameters, new: Parameters, steady: C
         for path in _methods(each for sentence in sentences for each in sentence.mentions):
             notes.mentioned.setdefault(path, []).append(entry)
         _note_fates(notes, entry, clauses, old, new)
-        _note_successors(notes, entry, clauses, old, new)
+        if not cues.is_on_docs(entry.text, entry.heading) or any(
+            cues.renames(each.text) for each in sentences
+        ):
+            _note_successors(notes, entry, clauses, old, new)
         notes.changes += _without_lead_ins(list(_changes(entry, clauses, both, steady)))
         notes.remarked |= dict.fromkeys(_remarked(clauses) - old.keys(), entry)
         shown = _methods(
