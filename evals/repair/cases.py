@@ -11,7 +11,17 @@ from habitus.ifclite.bundle import Bundle, bundle_of
 from habitus.sdk import Sdk
 
 HERE = Path(__file__).parent
-SUITES = {"bim": "house", "plant": "plant", "clinic": "clinic"}
+SUITES = {
+    "bim": "house",
+    "plant": "plant",
+    "clinic": "clinic",
+    "depot": "depot",
+    "campus": "campus",
+    "harbour": "harbour",
+    "tower": "tower",
+    "school": "school",
+    "station": "station",
+}
 """Each suite's folder, and the fixture that its tests use by default."""
 
 

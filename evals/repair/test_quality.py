@@ -3,14 +3,17 @@
 import pytest
 import pytest_asyncio
 
-from evals.repair.cases import load_suite
+from evals.repair.cases import SUITES, load_suite
 from evals.repair.report import judge, share
 from habitus.adapters.headless import headless_host
 from habitus.tools.repair.usage import REPAIR_MODULE
 
+IN_CI = ("plant", "bim", "campus")
+
 
 @pytest_asyncio.fixture(
-    scope="module", params=["plant", "bim", pytest.param("clinic", marks=pytest.mark.extended)]
+    scope="module",
+    params=[pytest.param(name, marks=() if name in IN_CI else pytest.mark.extended) for name in SUITES],
 )
 async def verdicts(request):
     async with headless_host(REPAIR_MODULE) as host:
