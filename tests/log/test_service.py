@@ -208,6 +208,6 @@ async def test_the_history_follows_what_another_tab_trims_deletes_and_adds():
     await other.settings.update({"maxEntries": 1200})
     await other.log.append(batch(400, START + 1))
     assert await times() == [START] * 800 + [START + 1] * 400
-    await other.log.delete()
+    await other.log.clear()
     await other.log.append(batch(1100, START + 2))
     assert await times() == [START + 2] * 1100
