@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,9 +13,13 @@ from habitus.tools.repair.drift import Replacement
 from habitus.tools.repair.layouts import slots
 from habitus.tools.repair.names import leaf
 from habitus.tools.repair.probes import run_on_stand_in
-from habitus.tools.repair.values import is_number
+from habitus.tools.repair.values import is_number, leaves
 
 _CHANGES = "habitusChanges"
+_MAX_VISITS = 120_000
+"""The stand-in's data is walked after every call, and the sandbox has a time limit."""
+_MIN_SAMPLE = 10
+"""Fewer calls, out of many, can show a difference but cannot vouch for the rest."""
 
 Mark = Counter[tuple[str, Any]]
 """For each key and value, how many more of them the stand-in holds after a call."""
@@ -46,22 +50,20 @@ async def compare_marks(
     acts: Sequence[SdkCall],
 ) -> Marks:
     """`sdks` are `watched`, and `acts` are calls that worked on the old one."""
+    size = 1 + sum(1 for _ in leaves(sdks[0].fixtures[fixture]))
+    room = max(1, _MAX_VISITS // size)
+    is_enough, acts = room >= min(len(acts), _MIN_SAMPLE), acts[:room]
     old = await _marks(sandbox, sdks[0], fixture, [(call.method, call.args) for call in acts])
     new = await _marks(sandbox, sdks[1], fixture, [chosen[call.method].call(call.args) for call in acts])
     if not len(old) == len(new) == len(acts):
         return Marks()
     pairs = [
-        (call.method, _unnamed(before, chosen[call.method]), _unnamed(after, chosen[call.method]))
+        (call, _unnamed(before, chosen[call.method]), _unnamed(after, chosen[call.method]))
         for call, before, after in zip(acts, old, new, strict=True)
     ]
-    lost = (
-        method
-        for method, before, after in pairs
-        # A stand-in that stops keeping numbers shows nothing.
-        if _numbers(after) and _numbers(before) - _numbers(after) and _numbers(after) - _numbers(before)
-    )
+    lost = (call.method for call, before, after in pairs if _has_other_numbers(call, before, after))
     differ = any(before != after for _, before, after in pairs)
-    return Marks(any(old) and not differ, differ, next(lost, None))
+    return Marks(is_enough and any(old) and not differ, differ, next(lost, None))
 
 
 async def _marks(sandbox: Sandbox, sdk: Sdk, fixture: str, acts: list[tuple[str, list[Any]]]) -> list[Any]:
@@ -81,6 +83,21 @@ def _unnamed(changes: list[list[Any]], replacement: Replacement) -> Mark:
         unkeyed = key in keys and replacement.edits
         mark["" if unkeyed else key, names.sub("", value) if isinstance(value, str) else value] += change
     return mark
+
+
+def _has_other_numbers(call: SdkCall, before: Mark, after: Mark) -> bool:
+    """A stand-in that only starts or stops keeping a number shows nothing, and nor does a count of calls."""
+    given = set(leaves(call.args))
+    counts = {each for mark in (before, after) for each in _counts(mark)} - given
+    old, new = _numbers(before) - counts, _numbers(after) - counts
+    return bool(old - new and new - old)
+
+
+def _counts(mark: Mark) -> Iterator[float]:
+    """Both values of each variable that went up by one."""
+    for (key, value), change in mark.items():
+        if change > 0 and is_number(value) and mark[key, value - 1] < 0:
+            yield from (value - 1, value)
 
 
 def _numbers(mark: Mark) -> set[float]:

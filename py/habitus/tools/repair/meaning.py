@@ -108,10 +108,12 @@ def _is_change(drift: Drift, note: Note, replacement: Replacement) -> bool:
 
 
 def _is_plain(drift: Drift, note: Note, replacement: Replacement) -> bool:
-    if note.bystanders & {replacement.old, replacement.new} or note.kind in ("shape", "other"):
+    if note.bystanders & {replacement.old, replacement.new}:
         return False
-    if only_reads(drift.old[replacement.old]):
-        return note.outright and not note.oblique
+    if note.outright and not note.oblique:
+        return True
+    if only_reads(drift.old[replacement.old]) or note.kind in ("shape", "other"):
+        return False
     # A stand-in may only keep what it is given, where the real SDK acts on it.
     return note.gives_unit or (note.emphatic and not note.oblique)
 

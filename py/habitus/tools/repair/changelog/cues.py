@@ -64,6 +64,7 @@ UPKEEP = _any(r"""
     fast(?:er)? quick(?:er|ly)? speeds? sped speed-?up performance perf slow\w* cach\w+ memoi[sz]\w+ memory
     allocat\w+ an_index lazy lazily optimi[sz]\w+ leaks? (?:constant|linear)_time internal(?:ly|s)?
     refactor\w* dependenc(?:y|ies) bundle_size crash\w* hangs? no_longer_(?:throws?|fails?|logs?|warns?)
+    no_longer_re-?(?:pars|build|comput|creat|load|read)e?s
     (?:console|spurious|deprecation)_warnings? to_the_console
     an?_\w+_index a_race race_conditions? deadlocks? flicker\w* threads? profiler telemetry
     (?:re)?(?:implemented|written)_in_(?:rust|wasm|webassembly) (?:reduce|cut|halve)s?_(?:the_|its_)?time
@@ -156,6 +157,8 @@ REFERS_BACK = _any(r"""
 """)
 _NOW = _any(r"now no_longer")
 _THEN_AND_NOW = _any(r"now no_longer any_?more instead_of rather_than previously used_to changed_from")
+_EXCHANGE = _any(r"no_longer instead_of rather_than now_only")
+_CHANGED_TO = re.compile(r"(?i)(?:changed ⟦\d+⟧|⟦\d+⟧ (?:was |has |has been )?changed) to (?!take|accept)\w")
 _EVERYDAY = _any(r"""
     includ(?:es|ed|ing) different too_\w+ and_units
     (?:a_few|some|several|many|of)_(?:seconds|minutes|hours|days|weeks)
@@ -232,9 +235,17 @@ def is_specific(clause: str) -> bool:
     return bool(UNITS.search(said) or _QUALITY.search(CODE.sub("", said)))
 
 
-def is_outright(clause: str) -> bool:
-    """It contrasts then and now, and speaks of a result or a default. It takes no context to read."""
+def is_outright(clause: str, kind: Kind, *, names_method: bool) -> bool:
+    """It says that a method does otherwise than it did, and takes no context to read."""
     prose = _NOW_NAMED.sub("", _IDIOM.sub("", CODE.sub("‹›", clause)))
+    if kind == "shape":
+        return bool(_EXCHANGE.search(prose))
+    if _CHANGED_TO.search(prose) or (names_method and _EXCHANGE.search(prose)):
+        return True
+    if kind == "other":
+        return names_method and is_emphatic(clause)
+    if kind in ("meaning", "default") and (announces(clause) or (names_method and is_emphatic(clause))):
+        return True
     is_of_results = is_specific(clause) or _SURELY_BEHAVIOUR.search(prose) or "default" in prose
     return bool(_NOT_STILL.search(prose) or (_THEN_AND_NOW.search(prose) and is_of_results))
 

@@ -37,7 +37,7 @@ class Note:
     specific: bool = False
     """It names a unit, or a trait such as an order."""
     outright: bool = False
-    """It says what about a result is otherwise than it was."""
+    """It says that the method does otherwise than it did."""
     gives_unit: bool = False
     leading: bool = False
     """Its entry opens with it."""
@@ -171,6 +171,7 @@ def _changes(
     vouched = _vouched(clauses)
     introduced = _methods(clauses[0].subjects) if clauses and cues.INTRODUCTION.match(clauses[0].text) else []
     under_change = bool(re.search(r"(?i)behaviou?r|semantic|meaning", entry.heading))
+    is_breaking = any(re.match(r"(?i)\W*breaking", each) for each in (entry.heading, entry.text))
     last: Note | None = None
     describing = upkeep = False
     objects: set[str] = set()
@@ -212,7 +213,13 @@ def _changes(
             kind = "default"
         note = Note(kind, methods, entry, family=family, emphatic=emphatic, leading=clause is clauses[0])
         note = replace(note, specific=cues.is_specific(text), gives_unit=bool(cues.UNITS.search(text)))
-        note = replace(note, outright=cues.is_outright(text) or (under_change and note.specific))
+        named = _names_method(clause)
+        # What breaks under the same name and parameters can only be behaviour.
+        breaks = is_breaking and named and is_steady and kind == "meaning"
+        outright = (
+            breaks or (under_change and note.specific) or cues.is_outright(text, kind, names_method=named)
+        )
+        note = replace(note, outright=outright)
         is_loose = _is_loose(clause, both) or cues.is_by_the_way(text, entry.text, entry.heading)
         bystanders = methods if is_loose else methods & objects
         explains = bool(methods) and methods <= vouched and not announces
@@ -221,6 +228,12 @@ def _changes(
         if note.methods or note.fields:
             yield note
             last = note if emphatic and kind not in ("other", "unclear") else last
+
+
+def _names_method(clause: Clause) -> bool:
+    """Itself, or by a label, as in "A: the result is in grams"."""
+    is_labelled = re.match(r"\W*⟦\d+⟧\W{0,2}:", clause.sentence.text)
+    return bool(is_labelled or not clause.inherited) and any(not each.group for each in clause.subjects)
 
 
 def _without_lead_ins(changes: list[Note]) -> list[Note]:
