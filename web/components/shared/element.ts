@@ -93,13 +93,16 @@ export abstract class HabitusElement extends LitElement {
   async #carryOut(habitus: Habitus, work: (habitus: Habitus) => Promise<unknown>): Promise<void> {
     this.busy = true;
     this.error = this.notice = "";
+    let outcome: { notice?: string; error?: string } = {};
     try {
       const result = await work(habitus);
-      if (typeof result === "string") this.notice = result;
+      if (typeof result === "string") outcome = { notice: result };
     } catch (error) {
-      this.error = messageOf(error);
+      outcome = { error: messageOf(error) };
     }
     await this.reload();
+    // Shown any sooner, it would invite another try that is then dropped as a double click.
+    Object.assign(this, outcome);
     this.busy = false;
     await this.updateComplete;
     this.#keepFocus();
