@@ -69,7 +69,7 @@ class IdeasService:
             offers = await tx.get(_OFFERS, Offers)
             if not (offers and offers.shown and (await read_settings(tx)).logging):
                 return []
-            is_wanted = await self._wanted(tx, host_tools)
+            is_wanted = await self._wanted(tx, host_tools, await tx.all(_REFUSALS, Refusal))
             return [offer.finding for offer in offers.shown if is_wanted(offer.finding.steps)][:MAX_IDEAS]
 
         findings = await self._context.db.transact(work)
@@ -169,10 +169,11 @@ class IdeasService:
             if not (patterns or before.shown):
                 return history, {}
             ids = carry_over(before.shown, patterns, await fingerprinter(tx))
-            is_wanted = await self._wanted(tx, host_tools)
+            refusals = await tx.all(_REFUSALS, Refusal)
+            is_wanted = await self._wanted(tx, host_tools, refusals)
             wanted = [index for index, pattern in enumerate(patterns) if is_wanted(pattern.steps)]
             # A routine that has drifted out of its dismissal's reach is a new idea, to be answered anew.
-            answered = {each.id for each in await tx.all(_REFUSALS, Refusal) if each.until is None}
+            answered = {each.id for each in refusals if each.until is None}
             ids = {index: id for index, id in ids.items() if not (id in answered and index in wanted)}
             room = {"all": MAX_IDEAS, "one": int(before.may_add(history, now)), "none": 0}[add]
             unseen = [index for index in wanted[:MAX_IDEAS] if index not in ids]
@@ -192,11 +193,12 @@ class IdeasService:
 
         return await self._context.db.transact(work)
 
-    async def _wanted(self, tx: Transaction, host_tools: list[KnownTool]) -> Callable[[Sequence[Step]], bool]:
+    async def _wanted(
+        self, tx: Transaction, host_tools: list[KnownTool], refusals: list[Refusal]
+    ) -> Callable[[Sequence[Step]], bool]:
         """Tells whether a routine was neither turned down nor is done by a tool already."""
         vocabulary, now = self._context.vocabulary, self._context.now()
         fingerprint = await fingerprinter(tx)
-        refusals = await tx.all(_REFUSALS, Refusal)
         tools = await tx.all(KNOWN_TOOLS, KnownTool) + [
             tool.model_copy(
                 update={"steps": [with_hashed_ids(step, vocabulary, fingerprint) for step in tool.steps]}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from habitus.log.actions import Action, History, Kind
-from habitus.log.chunks import CHUNK_PREFIX, HEAD_KEY, Chunk, Head, Outline, Summary
+from habitus.log.chunks import CHUNK_PREFIX, Chunk, Head, Outline, Summary
 from habitus.log.clock import Clock
 from habitus.settings import Settings
 from habitus.storage.database import Transaction
@@ -29,8 +29,7 @@ async def read_actions(tx: Transaction, since: int) -> Iterator[Action]:
     return (action for chunk in chunks for action in chunk.actions() if action.at >= since)
 
 
-async def window_start(tx: Transaction, settings: Settings, now: int) -> int:
-    head = await tx.get(HEAD_KEY, Head)
+def window_start(head: Head | None, settings: Settings, now: int) -> int:
     clock = head.clock.observe(now) if head else Clock(trusted=now)
     return clock.hide_before(now, settings.max_age_days * DAY)
 
@@ -42,8 +41,7 @@ class HistoryReader:
         self._numbers: dict[tuple[str, tuple[tuple[str, Text], ...]], int] = {}
         self._parsed: dict[str, _Parsed] = {}
 
-    async def read(self, tx: Transaction, since: int) -> History:
-        head = await tx.get(HEAD_KEY, Head)
+    async def read(self, tx: Transaction, head: Head | None, since: int) -> History:
         summaries = {summary.key: summary for summary in head.chunks} if head else {}
         # The newest is always fetched, so that `tx` can tell a log that has grown from one that is gone.
         known = {

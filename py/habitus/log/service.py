@@ -99,7 +99,7 @@ class LogService:
     async def export(self) -> str:
         async def work(tx: Transaction) -> str:
             now = self._context.now()
-            since = await window_start(tx, await read_settings(tx), now)
+            since = window_start(await tx.get(HEAD_KEY, Head), await read_settings(tx), now)
             return write_log(await read_actions(tx, since), now)
 
         return await self._context.db.transact(work)
@@ -127,7 +127,7 @@ class LogService:
             writer = await LogWriter.open(tx, context.now())
             existing = list(await read_actions(tx, since=-(2**63)))
             new = _not_among(admitted, existing)
-            since = await window_start(tx, settings, context.now())
+            since = window_start(await tx.get(HEAD_KEY, Head), settings, context.now())
             recent = [action for action in new if action.at >= since]
             merged = sorted(existing + recent, key=lambda action: action.at)
             writer.replace(_numbered(merged))
@@ -183,8 +183,9 @@ class LogService:
 
     async def history(self, tx: Transaction) -> History:
         """The log within its window. `tx` will not commit if the log was changed or deleted meanwhile."""
-        since = await window_start(tx, await read_settings(tx), self._context.now())
-        return await self._reader.read(tx, since)
+        head = await tx.get(HEAD_KEY, Head)
+        since = window_start(head, await read_settings(tx), self._context.now())
+        return await self._reader.read(tx, head, since)
 
     async def allow_appends(self, tx: Transaction) -> None:
         """After slow work on `history`, lets `tx` commit if the log has grown, but not if it was deleted."""
