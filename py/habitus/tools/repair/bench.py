@@ -68,8 +68,8 @@ class Upgrade:
             return Effects()
         read = await compare_effects(self.sandbox, (self.old, self.new), self.drift, chosen, fixture, acts)
         marks = await compare_marks(self.sandbox, self._watched, chosen, fixture, acts)
-        observed = read.observed or marks.agree
-        return replace(read, observed=observed, differ=marks.differ, altered=marks.lost_number)
+        observed = read.observed or marks.observed
+        return replace(read, observed=observed, differ=marks.differ, altered=marks.altered)
 
 
 def _already_read(old: Sdk, new: Sdk) -> str:
@@ -179,6 +179,7 @@ class Bench:
         self.references += [(trial, result) for trial, result in runs if finished(result)]
 
     async def _analyse(self) -> None:
+        seen = self.calls("test", "extra")
         for path in self.sources.keys() - self.usages.keys():
             usage = await find_usage(self.upgrade.host, self.sources[path])
-            self.usages[path] = usage.resolved(self.upgrade.drift.old, self.calls("test", "extra"))
+            self.usages[path] = usage.resolved(self.upgrade.drift.old, seen)

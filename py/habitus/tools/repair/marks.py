@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from habitus.ports.host import Host
 from habitus.ports.sandbox import Sandbox, SdkCall
 from habitus.sdk import Method, Sdk
 from habitus.tools.repair.drift import Replacement
+from habitus.tools.repair.effects import Effects
 from habitus.tools.repair.layouts import slots
 from habitus.tools.repair.names import leaf
 from habitus.tools.repair.probes import run_on_stand_in
@@ -23,15 +23,6 @@ _MIN_SAMPLE = 10
 
 Mark = Counter[tuple[str, Any]]
 """For each key and value, how many more of them the stand-in holds after a call."""
-
-
-@dataclass(frozen=True)
-class Marks:
-    agree: bool = False
-    """The calls left marks, and the same ones."""
-    differ: bool = False
-    lost_number: str | None = None
-    """An old method that stored a number which its replacement does not."""
 
 
 async def watched(host: Host, sdk: Sdk) -> Sdk:
@@ -48,7 +39,7 @@ async def compare_marks(
     chosen: Mapping[str, Replacement],
     fixture: str,
     acts: Sequence[SdkCall],
-) -> Marks:
+) -> Effects:
     """`sdks` are `watched`, and `acts` are calls that worked on the old one."""
     size = 1 + sum(1 for _ in leaves(sdks[0].fixtures[fixture]))
     room = max(1, _MAX_VISITS // size)
@@ -56,14 +47,14 @@ async def compare_marks(
     old = await _marks(sandbox, sdks[0], fixture, [(call.method, call.args) for call in acts])
     new = await _marks(sandbox, sdks[1], fixture, [chosen[call.method].call(call.args) for call in acts])
     if not len(old) == len(new) == len(acts):
-        return Marks()
+        return Effects()
     pairs = [
         (call, _unnamed(before, chosen[call.method]), _unnamed(after, chosen[call.method]))
         for call, before, after in zip(acts, old, new, strict=True)
     ]
     lost = (call.method for call, before, after in pairs if _has_other_numbers(call, before, after))
     differ = any(before != after for _, before, after in pairs)
-    return Marks(is_enough and any(old) and not differ, differ, next(lost, None))
+    return Effects(observed=is_enough and any(old) and not differ, differ=differ, altered=next(lost, None))
 
 
 async def _marks(sandbox: Sandbox, sdk: Sdk, fixture: str, acts: list[tuple[str, list[Any]]]) -> list[Any]:

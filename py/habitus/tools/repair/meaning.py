@@ -43,13 +43,8 @@ def stated_concerns(
         yield Concern(
             "meaning-changed", reason, old, drift.excerpt([each.entry for each in direct or notes], old, new)
         )
-    elif confirmed:
-        pass
-    elif replacement.edits and drift.workings.calculates_otherwise(old, new):
-        yield Concern("meaning-changed", f"{new} does other arithmetic than {old} did.", old)
-    elif new in drift.notes.remarked and layout.is_same and drift.workings.compare(old, new) == "different":
-        reason = f"{new} is not computed as {old} was, and the changelog tells of more than a new name."
-        yield Concern("meaning-changed", reason, old, drift.excerpt([drift.notes.remarked[new]], old, new))
+    elif not confirmed:
+        yield from _from_the_code(drift, replacement)
     for before, after in [(leaf(old), leaf(new)), *layout.renamed()]:
         if units_differ(before, after):
             yield Concern("meaning-changed", f"{before} has become {after}, which is another unit.", old)
@@ -60,6 +55,16 @@ def stated_concerns(
         for usage in usages:
             if usage.hands_on(old) or any(_passes(call, slot) is not False for call in usage.calls_of(old)):
                 yield Concern("api-shape-changed", f"{new} no longer takes “{name}”.", old, final=False)
+
+
+def _from_the_code(drift: Drift, replacement: Replacement) -> Iterator[Concern]:
+    """For a method of which the changelog reports no change."""
+    old, new, layout = replacement.old, replacement.new, replacement.layout
+    if replacement.edits and drift.workings.calculates_otherwise(old, new):
+        yield Concern("meaning-changed", f"{new} does other arithmetic than {old} did.", old)
+    elif new in drift.notes.remarked and layout.is_same and drift.workings.compare(old, new) == "different":
+        reason = f"{new} is not computed as {old} was, and the changelog tells of more than a new name."
+        yield Concern("meaning-changed", reason, old, drift.excerpt([drift.notes.remarked[new]], old, new))
 
 
 def field_concerns(drift: Drift, words: Collection[str]) -> Iterator[Concern]:
@@ -123,9 +128,9 @@ def _applies(note: Note, replacement: Replacement, usage: Usage) -> bool:
         return False
     if usage.hands_on(replacement.old):
         return True
-    # A variable that is passed may turn out to hold nothing.
-    ran = [_as_written(call.args) for call in usage.seen if call.method == replacement.old]
-    calls = [*usage.calls_of(replacement.old), *(ran if note.kind == "default" else ())]
+    calls = usage.calls_of(replacement.old)
+    if note.kind == "default":  # A variable that is passed may turn out to hold nothing.
+        calls += [_as_written(call.args) for call in usage.seen if call.method == replacement.old]
     return any(_fits(note, replacement, call) for call in calls)
 
 

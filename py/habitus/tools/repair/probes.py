@@ -26,15 +26,18 @@ def script_of(calls: Iterable[tuple[str, list[str]]]) -> str:
     return f"function run(ctx) {{\n{''.join(lines)}}}\n"
 
 
+def script_of_values(calls: Iterable[tuple[str, list[Any]]]) -> str:
+    return script_of((method, list(map(as_source, args))) for method, args in calls)
+
+
 async def run_on_stand_in(
     sandbox: Sandbox, sdk: Sdk, fixture: str, calls: Iterable[tuple[str, list[Any]]]
 ) -> list[SdkCall]:
     """With every capability, since this is the test SDK and the script is ours."""
     needs = {need for method in sdk.description.methods.values() for need in method.capabilities}
     grants = sorted(f"{need.partition(':')[0]}:*" if ":" in need else need for need in needs)
-    source = script_of((method, list(map(as_source, args))) for method, args in calls)
     trial = Trial("probe", "effects", "effects.js", fixture)
-    [(_, result)] = await run_trials(sandbox, [trial], {trial.path: source}, grants, sdk)
+    [(_, result)] = await run_trials(sandbox, [trial], {trial.path: script_of_values(calls)}, grants, sdk)
     return result.calls
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from habitus.ports.sandbox import SdkCall
 from habitus.tools.repair.bench import Bench, Choice
 from habitus.tools.repair.outcome import Concern
-from habitus.tools.repair.probes import script_of, site_calls
+from habitus.tools.repair.probes import script_of, script_of_values, site_calls
 from habitus.tools.repair.trials import Trial, finished, on_variant, run_trials
 from habitus.tools.repair.values import as_source, is_telling
 from habitus.tools.repair.variations import Kin, as_key, in_turn
@@ -37,11 +38,14 @@ class Sweep:
             for trial in (plain := Trial("probe", "sweep", _PATH, fixture), on_variant(plain)):
                 varied = self._varied(trial, lambda kin, args: kin.of_call(args, params))
                 calls, divergence = await self._compare(trial, [*sites, *varied])
-                effects = await upgrade.effects(self.chosen, fixture, calls if trial is plain else [])
-                if divergence or effects.differ:
+                if divergence:
                     return False
                 results += [call.result for call in calls if call.error is None]
-                is_observed |= effects.observed
+                if trial is plain:
+                    effects = await upgrade.effects(self.chosen, fixture, calls)
+                    if effects.differ:
+                        return False
+                    is_observed |= effects.observed
         if not params:
             return is_observed or any(is_telling(each) or isinstance(each, dict) for each in results)
         # A stand-in that gives one answer to every argument may only be a stub.
@@ -55,17 +59,16 @@ class Sweep:
             calls, divergence = await self._compare(trial, varied)
             if divergence and divergence.category == "meaning-changed":
                 return replace(divergence, reason=f"With other arguments, {divergence.reason}")
-            if concern := (await self.bench.upgrade.effects(self.chosen, fixture, calls)).concern(
-                self.chosen
-            ):
+            effects = await self.bench.upgrade.effects(self.chosen, fixture, calls)
+            if concern := effects.concern(self.chosen):
                 return concern
         return None
 
-    @property
+    @cached_property
     def _seen(self) -> list[SdkCall]:
         return self.bench.calls("test", "extra", "probe", "guess")
 
-    @property
+    @cached_property
     def _own_calls(self) -> list[SdkCall]:
         return [call for call in self._seen if call.method == self.method and call.error is None]
 
@@ -81,8 +84,7 @@ class Sweep:
         upgrade, replacement = self.bench.upgrade, self.chosen[self.method]
         source = script_of((self.method, args) for args in calls)
         [(_, old)] = await run_trials(upgrade.sandbox, [trial], {_PATH: source}, self.grants, upgrade.old)
-        moved = (replacement.layout.apply(call.args) for call in old.calls)
-        source = script_of((replacement.new, list(map(as_source, args))) for args in moved)
+        source = script_of_values(replacement.call(call.args) for call in old.calls)
         [(_, new)] = await run_trials(upgrade.sandbox, [trial], {_PATH: source}, self.grants, upgrade.new)
         if not (finished(old) and finished(new)):
             return [], Concern("api-shape-changed", "The variations did not finish.")
