@@ -2,11 +2,7 @@
 
 import pytest
 
-from habitus.ifclite.terms import TERMS
-from habitus.memory.extraction.extractor import Extractor
-from habitus.memory.transcript import Turn
-
-EXTRACTOR = Extractor(TERMS)
+from tests.memory.proposing import proposed
 
 KEPT_WHOLE = {
     "fact and order": ("I'm new to IFC, so spell out the acronyms.", "I'm in a hurry, so skip the checks."),
@@ -54,10 +50,6 @@ KEPT_WHOLE = {
     "season": ("I always cycle in summer.", "always send reports to summer"),
     "german custom": ("Bei uns werden Flächen netto angegeben.", "Bei uns ist Feiertag."),
 }
-
-
-def proposed(said):
-    return [proposal.text for proposal in EXTRACTOR.extract([Turn(role="user", content=said)])]
 
 
 @pytest.mark.parametrize(("said", "near_miss"), KEPT_WHOLE.values(), ids=KEPT_WHOLE)
